@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(Ambit VERSION 0.1.0 DESCRIPTION "Interest management for multiplayer games" LANGUAGES C CXX)
+
+option(AMBIT_BUILD_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
+option(AMBIT_WITH_GRPC "Build the server, the remote client and the load test" ON)
+option(AMBIT_WERROR "Treat compiler warnings as errors" OFF)
+set(AMBIT_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined or thread")
+
+include(scripts/cmake/Settings.cmake)
+include(scripts/cmake/Dependencies.cmake)
+
+add_subdirectory(proto)
+add_subdirectory(spatial)
+add_subdirectory(relevancy)
+if(AMBIT_WITH_GRPC)
+  add_subdirectory(service)
+endif()
+add_subdirectory(client)
+add_subdirectory(loadtest)
+if(AMBIT_BUILD_TESTS)
+  add_subdirectory(examples)
+endif()
