@@ -17,6 +17,6 @@ add_custom_command(
           ambit/v1/interest.proto
   DEPENDS ambit/v1/interest.proto)
 ambit_library(ambit_proto
-  SOURCES ${stem}.pb.cc ${stem}.grpc.pb.cc
+  SOURCES convert.cc ${stem}.pb.cc ${stem}.grpc.pb.cc
   PUBLIC ambit_types gRPC::grpc++ protobuf::libprotobuf)
 target_include_directories(ambit_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
