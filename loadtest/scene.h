@@ -20,6 +20,9 @@ class Scene {
 
   // Replaces `changes` with the next tick's. The first tick puts the whole world.
   virtual void Next(Changes& changes) = 0;
+
+  // How many players left the aircraft in the tick that Next last gave. Only `match` has one.
+  virtual int jumps() const { return 0; }
 };
 
 struct SceneOptions {
@@ -32,6 +35,7 @@ struct SceneOptions {
   double area_scale = 1;  // Multiplies the map's area and its number of towns.
 };
 
+// Fails with INVALID_ARGUMENT for an unknown name or numbers that make no world.
 absl::StatusOr<std::unique_ptr<Scene>> MakeScene(const SceneOptions& options);
 
 }  // namespace ambit::loadtest
