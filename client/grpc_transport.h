@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "ambit/client.h"
+#include "client/transport.h"
+
+namespace ambit::client {
+
+// Checks the name and the options, and reads the files that they name. Does not connect yet.
+absl::StatusOr<std::unique_ptr<Transport>> MakeGrpcTransport(std::string_view name,
+                                                             const WorldConfig& config,
+                                                             const RemoteOptions& options);
+
+}  // namespace ambit::client

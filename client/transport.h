@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+
+#include "absl/status/status.h"
+#include "client/reply.h"
+#include "proto/changes.h"
+
+namespace ambit::client {
+
+// The way to one world's engine. Used by one thread; its calls block.
+class Transport {
+ public:
+  struct Traffic {
+    std::uint64_t bytes_sent = 0;
+    std::uint64_t bytes_received = 0;
+  };
+
+  virtual ~Transport() = default;
+
+  // A call that waits runs this many times a second, and ends with CANCELLED if it gives false.
+  virtual void SetWhileWaiting(std::function<bool()> /*keep_waiting*/) {}
+
+  // Starts an empty world, in place of any earlier one.
+  virtual absl::Status Create() = 0;
+
+  // Applies tick `number`, or repeats it. Adds the answer to `reply`; after a failure, part of it.
+  virtual absl::Status Tick(std::uint64_t number, const Changes& changes, Reply& reply) = 0;
+
+  // To be called every kIdlePeriod while there is no tick to send.
+  static constexpr std::chrono::milliseconds kIdlePeriod{100};
+  virtual void Idle() {}
+
+  // The last call. Gives up the world.
+  virtual void Delete() {}
+
+  // Since the last time it was taken.
+  virtual Traffic TakeTraffic() { return {}; }
+};
+
+}  // namespace ambit::client
