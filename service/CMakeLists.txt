@@ -1,0 +1,37 @@
+find_package(OpenSSL REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+# Its CMake package also demands civetweb and curl, which the core library does not use.
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+
+# The worlds and what each RPC does to them, without a socket.
+ambit_library(ambit_service_core
+  SOURCES api.cc host.cc hosted_world.cc log.cc metrics.cc options.cc splitter.cc worlds.cc
+  PUBLIC ambit_relevancy ambit_types absl::function_ref
+  PRIVATE ambit_proto absl::hash absl::time nlohmann_json::nlohmann_json PkgConfig::prometheus)
+
+ambit_library(ambit_service
+  SOURCES address.cc flags.cc http.cc rpc.cc server.cc tls.cc tokens.cc
+  PUBLIC ambit_service_core
+  PRIVATE ambit_proto absl::cleanup absl::time gRPC::grpc++_reflection OpenSSL::Crypto
+          PkgConfig::httplib Threads::Threads)
+
+add_executable(ambit-server main.cc)
+target_compile_definitions(ambit-server PRIVATE AMBIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ambit-server PRIVATE ambit_service)
+
+# Reflection can describe the health service only if its messages are linked in.
+find_file(AMBIT_HEALTH_PROTO grpc/health/v1/health.proto
+  PATHS ${CMAKE_PREFIX_PATH} /usr /usr/local PATH_SUFFIXES share/grpc-proto)
+if(AMBIT_HEALTH_PROTO)
+  string(REPLACE "/grpc/health/v1/health.proto" "" health_root ${AMBIT_HEALTH_PROTO})
+  set(health ${PROJECT_BINARY_DIR}/generated/grpc/health/v1/health.pb)
+  add_custom_command(
+    OUTPUT ${health}.cc ${health}.h
+    COMMAND protobuf::protoc -I ${health_root} --cpp_out=${PROJECT_BINARY_DIR}/generated
+            ${AMBIT_HEALTH_PROTO}
+    DEPENDS ${AMBIT_HEALTH_PROTO})
+  target_sources(ambit-server PRIVATE ${health}.cc)
+  target_link_libraries(ambit-server PRIVATE ambit_proto)
+endif()

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 
+#include "absl/status/status.h"
 #include "relevancy/limits.h"
 
 namespace ambit::service {
@@ -36,5 +37,8 @@ struct ServerOptions {
 
   LogLevel log_level = LogLevel::kWarning;  // ambit-server's own default is kInfo.
 };
+
+// Whether every number is in its range. A failure names the flag.
+absl::Status Validate(const ServerOptions& options);
 
 }  // namespace ambit::service

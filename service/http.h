@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "service/address.h"
+
+namespace ambit::service {
+
+struct HttpReply {
+  int status = 200;
+  std::string body;
+  std::string content_type = "text/plain; charset=utf-8";
+};
+
+// Answers GET requests on threads of its own, until it is destroyed.
+class HttpServer {
+ public:
+  using Routes = std::map<std::string, std::function<HttpReply()>>;  // By path.
+
+  static absl::StatusOr<std::unique_ptr<HttpServer>> Start(Address address, const Routes& routes);
+  ~HttpServer();
+
+  const Address& address() const;  // With port 0 resolved.
+
+ private:
+  struct State;
+  explicit HttpServer(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+// Succeeds if the server whose HTTP port is at `address` answers /healthz.
+absl::Status ProbeHttp(const Address& address);
+
+}  // namespace ambit::service

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+#include "service/options.h"
+
+namespace ambit::service {
+
+struct LogField {
+  LogField(std::string_view key, const absl::AlphaNum& value) : key(key), value(value.Piece()) {}
+
+  std::string_view key;
+  std::string value;
+};
+
+// One JSON object on one line. Values are strings, and no text in one can end it.
+std::string FormatLogLine(LogLevel level, std::string_view event,
+                          std::initializer_list<LogField> fields);
+
+// Writes to standard error, from any thread.
+class Log {
+ public:
+  explicit Log(LogLevel least) : least_(least) {}
+
+  void Write(LogLevel level, std::string_view event,
+             std::initializer_list<LogField> fields = {}) const;
+
+ private:
+  LogLevel least_;
+};
+
+}  // namespace ambit::service

@@ -1,0 +1,82 @@
+#include <malloc.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include "service/flags.h"
+#include "service/http.h"
+#include "service/log.h"
+#include "service/server.h"
+
+namespace ambit::service {
+namespace {
+
+int Fail(const absl::Status& status, int exit_code) {
+  std::cerr << "ambit-server: " << status.message() << '\n';
+  return exit_code;
+}
+
+int Probe(const std::string& text) {
+  const absl::StatusOr<Address> address = Address::Parse(text);
+  const absl::Status status = address.ok() ? ProbeHttp(*address) : address.status();
+  return status.ok() ? 0 : Fail(status, 1);
+}
+
+// Left to itself, glibc raises these thresholds as large blocks are freed, until each thread's
+// heap keeps tens of MiB that no trim returns.
+void BoundFreeHeap() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
+}
+
+int Serve(const Invocation& invocation) {
+  BoundFreeHeap();
+  // Blocked before any thread starts, so that only the waits below receive them.
+  sigset_t stop;
+  sigemptyset(&stop);
+  sigaddset(&stop, SIGTERM);
+  sigaddset(&stop, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &stop, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+
+  const auto started = Server::Start(invocation.options);
+  if (!started.ok()) return Fail(started.status(), 1);
+  Server& server = **started;
+
+  int received = 0;
+  sigwait(&stop, &received);
+  if (received == SIGTERM) {
+    server.Drain();
+    const auto deadline = std::chrono::steady_clock::now() + invocation.drain_timeout;
+    constexpr timespec kPoll{.tv_nsec = 20'000'000};
+    while (server.world_count() > 0 && std::chrono::steady_clock::now() < deadline) {
+      if (sigtimedwait(&stop, nullptr, &kPoll) > 0) break;
+    }
+  }
+  Log(invocation.options.log_level)
+      .Write(LogLevel::kInfo, "stopping", {{"worlds", server.world_count()}});
+  return 0;
+}
+
+int Main(const std::vector<std::string>& arguments) {
+  std::vector<std::string> environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) environment.emplace_back(*entry);
+  const absl::StatusOr<Invocation> invocation = ParseFlags(arguments, environment);
+  if (!invocation.ok()) return Fail(invocation.status(), 2);
+  if (invocation->help || invocation->version) {
+    std::cout << (invocation->help ? Usage() : "ambit-server " AMBIT_VERSION "\n");
+    return 0;
+  }
+  return invocation->probe.empty() ? Serve(*invocation) : Probe(invocation->probe);
+}
+
+}  // namespace
+}  // namespace ambit::service
+
+int main(int argc, char** argv) { return ambit::service::Main({argv + 1, argv + argc}); }

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/status/status.h"
+#include "relevancy/world.h"
+
+namespace ambit::service {
+
+// The state of a server at one moment.
+struct Gauges {
+  size_t worlds = 0;
+  relevancy::WorldCounts counts;  // Summed over the worlds.
+  size_t streams = 0;
+  size_t resident_bytes = 0;
+  size_t max_worlds = 0;
+  size_t max_memory_bytes = 0;
+  bool draining = false;
+};
+
+enum class WorldEnd { kDeleted, kReplaced, kExpired, kDropped };
+const char* Name(WorldEnd end);
+
+// A server's Prometheus metrics. Every label has a fixed set of values. Thread-safe.
+class Metrics {
+ public:
+  Metrics();
+  ~Metrics();
+
+  void CountTick(const relevancy::TickResult& result, double seconds);
+  void CountRefusal(absl::StatusCode code);
+  void CountWorldEnd(WorldEnd end);
+
+  // In Prometheus's text format.
+  std::string Render(const Gauges& gauges) const;
+
+ private:
+  struct Series;
+  std::unique_ptr<Series> series_;
+};
+
+}  // namespace ambit::service
