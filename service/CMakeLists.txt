@@ -17,6 +17,11 @@ ambit_library(ambit_service
   PRIVATE ambit_proto absl::cleanup absl::time gRPC::grpc++_reflection OpenSSL::Crypto
           PkgConfig::httplib Threads::Threads)
 
+# The programs need the engine.
+if(NOT TARGET ambit_relevancy)
+  return()
+endif()
+
 add_executable(ambit-server main.cc)
 target_compile_definitions(ambit-server PRIVATE AMBIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ambit-server PRIVATE ambit_service)
@@ -34,4 +39,18 @@ if(AMBIT_HEALTH_PROTO)
     DEPENDS ${AMBIT_HEALTH_PROTO})
   target_sources(ambit-server PRIVATE ${health}.cc)
   target_link_libraries(ambit-server PRIVATE ambit_proto)
+endif()
+
+if(AMBIT_FUZZ)
+  add_executable(request_fuzzer request_fuzzer.cc)
+  target_link_options(request_fuzzer PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(request_fuzzer PRIVATE ambit_service_core ambit_proto ambit_reference)
+endif()
+
+ambit_test(service_test
+  SOURCES parts_test.cc rpc_test.cc server_test.cc
+  LIBRARIES ambit_service ambit_proto PkgConfig::httplib)
+if(AMBIT_BUILD_TESTS)
+  add_dependencies(service_test ambit-server)
+  target_compile_definitions(service_test PRIVATE AMBIT_SERVER_PATH="$<TARGET_FILE:ambit-server>")
 endif()

@@ -92,11 +92,13 @@ const char* Parse(absl::string_view text, LogLevel* value) {
   return nullptr;
 }
 
-std::string Show(const std::string* value) { return "=" + (value->empty() ? "..." : *value); }
+std::string Show(const std::string* value) {
+  return absl::StrCat("=", value->empty() ? "..." : *value);
+}
 std::string Show(const bool*) { return ""; }
 std::string Show(const std::integral auto* value) { return absl::StrCat("=", *value); }
 std::string Show(const milliseconds* value) {
-  return "=" + absl::FormatDuration(absl::FromChrono(*value));
+  return absl::StrCat("=", absl::FormatDuration(absl::FromChrono(*value)));
 }
 std::string Show(const LogLevel* value) {
   return absl::StrCat("=", kLogLevels.at(static_cast<size_t>(*value)));

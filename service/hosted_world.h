@@ -27,8 +27,8 @@ struct TickHeader {
 
 absl::Status NoSuchWorld(const std::string& name);
 
-// A world that many callers share. It runs one call at a time, and a tick waits for at most one
-// question. Every call fails with NOT_FOUND once the world is closed.
+// A world that many callers share. It runs one call at a time, and a tick waits behind at most two
+// questions. Every call fails with NOT_FOUND once the world is closed.
 class HostedWorld {
  public:
   // Runs under the world's lock, so it must never wait for a caller.

@@ -1,0 +1,160 @@
+// The parts of the server that need no socket.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <fstream>
+#include <random>
+
+#include "ambit/v1/interest.pb.h"
+#include "proto/convert.h"
+#include "service/flags.h"
+#include "service/log.h"
+#include "service/splitter.h"
+#include "service/worlds.h"
+
+namespace ambit::service {
+namespace {
+
+using testing::HasSubstr;
+using Strings = std::vector<std::string>;
+
+TEST(ConvertTest, ChangesSurviveARoundTripThroughReusedMessages) {
+  const Vector3 p{1, 2, 3};
+  const Entity full{1,
+                    EntityKind::kPawn,
+                    p,
+                    4,
+                    std::nullopt,
+                    true,
+                    true,
+                    true,
+                    true,
+                    true,
+                    true,
+                    5,
+                    6,
+                    {7, true},
+                    8,
+                    {9, true},
+                    true,
+                    10,
+                    {11},
+                    12,
+                    {13, 14, 15, 16, true, true}};
+  const Changes rich{1.5,
+                     {1},
+                     {full, full},
+                     {{2}, {3, 4, 5}},
+                     {6},
+                     {{7, {{1, 2, p, p, 3}}, {4}, {5}, {6}, {7}, 0}},
+                     {{7, 1, p, p}},
+                     {8},
+                     {9}};
+  const Changes bare{.put_entities = {{.id = 2, .cull_distance_squared = 0}},
+                     .put_connections = {{.id = 3, .viewers = {{}}}},
+                     .viewer_moves = {{}}};
+  v1::TickRequest request;
+  Changes back;
+  for (const Changes& changes : {rich, bare, rich, Changes{}}) {
+    ToProto(changes, request);
+    FromProto(request, back);
+    EXPECT_TRUE(back == changes) << request.DebugString();
+  }
+}
+
+TEST(SplitterTest, PartsFitAndJoinToTheWhole) {
+  std::mt19937_64 random(1);
+  std::vector<EntityId> ids(200);
+  std::vector<Reason> reasons(200);
+  for (EntityId& id : ids) id = random() | std::uint64_t{1} << 63;
+  for (Reason& reason : reasons) reason = static_cast<Reason>(random() % 42);
+  const auto some = [&] { return std::span(ids).subspan(random() % 99, random() % 3 * 30); };
+
+  for (size_t part_bytes = 128; part_bytes < 3'000; part_bytes += 37) {
+    std::vector<ConnectionDelta> deltas;
+    for (ConnectionId id = 0; id < 4; ++id) {
+      const auto left = some();
+      deltas.push_back({id, left, std::span(reasons).first(left.size()), some(), ids[0], ids[1],
+                        some(), some(), some()});
+    }
+    Splitter splitter(part_bytes);
+    std::vector<v1::ConnectionDelta> joined(deltas.size());
+    std::vector<ConnectionDelta> pieces;
+    for (bool more = true; more;) {
+      more = splitter.Next(deltas, pieces);
+      v1::TickResponse part;
+      for (const ConnectionDelta& piece : pieces) {
+        ToProto(piece, *part.add_deltas());
+        joined[piece.connection].MergeFrom(*part.deltas().rbegin());
+      }
+      ASSERT_LE(part.ByteSizeLong(), part_bytes);
+    }
+    for (const ConnectionDelta& delta : deltas) {
+      v1::ConnectionDelta whole;
+      ToProto(delta, whole);
+      ASSERT_EQ(joined[delta.connection].SerializeAsString(), whole.SerializeAsString());
+    }
+  }
+}
+
+TEST(WorldsTest, NamingAWorldKeepsItAlive) {
+  Metrics metrics;
+  Worlds worlds({.log_level = LogLevel::kOff}, metrics);
+  ASSERT_TRUE(worlds.Create("used", {}, false).ok());
+  ASSERT_TRUE(worlds.Create("idle", {}, false).ok());
+  const Clock::time_point cutoff = Clock::now();
+  while (Clock::now() == cutoff) continue;
+  ASSERT_TRUE(worlds.Find("used").ok());
+  worlds.ExpireIdleSince(cutoff);
+  EXPECT_TRUE(worlds.Find("used").ok());
+  EXPECT_FALSE(worlds.Find("idle").ok());
+}
+
+TEST(WorldsTest, ABusyWorldRefusesCallsPastTheLimitAndBlocksNoOther) {
+  Metrics metrics;
+  Worlds worlds({.max_pending_calls = 1}, metrics);
+  const Worlds::Handle busy = *worlds.Create("busy", {}, false);
+  const auto nothing = [](const relevancy::World&) { return absl::OkStatus(); };
+  const absl::Status status = busy->Ask([&](const relevancy::World&) {
+    EXPECT_TRUE((*worlds.Create("other", {}, false))->Tick({}, {}, nothing).ok());
+    EXPECT_EQ(worlds.gauges().worlds, 2);
+    return busy->Ask(nothing);
+  });
+  EXPECT_THAT(status.ToString(), HasSubstr("--max_pending_calls"));
+}
+
+TEST(LogTest, ACallersTextStaysText) {
+  EXPECT_THAT(FormatLogLine(LogLevel::kInfo, "e", {{"k", "a\"\n\x1b\xff"}}),
+              testing::EndsWith(R"("event":"e","k":"a\"\n\u001b\ufffd"})"
+                                "\n"));
+}
+
+TEST(FlagsTest, ArgumentsBeatVariablesWhichBeatTheFile) {
+  const std::string path = testing::TempDir() + "ambit-flags-" + std::to_string(getpid());
+  std::ofstream(path) << "\xEF\xBB\xBF# Fleet\r\n--max_worlds=1\r\nmax_streams 1\r\n\r\n"
+                         "listen = \"unix:a b\"\r\nallow_unauthenticated\r\n";
+  const auto parsed = ParseFlags(Strings{"--max-worlds", "3", "--drain_timeout=2m"},
+                                 Strings{"AMBIT_FLAGFILE=" + path, "AMBIT_MAX_WORLDS=2",
+                                         "AMBIT_MAX_STREAMS=2", "AMBIT_PORT=x", "AMBIT_VERSION=2"});
+  std::remove(path.c_str());
+  ASSERT_TRUE(parsed.ok()) << parsed.status();
+  EXPECT_EQ(parsed->options.max_worlds, 3);
+  EXPECT_EQ(parsed->options.max_streams, 2);
+  EXPECT_EQ(parsed->options.listen, "unix:a b");
+  EXPECT_TRUE(parsed->options.allow_unauthenticated);
+  EXPECT_EQ(parsed->drain_timeout, std::chrono::minutes(2));
+}
+
+TEST(FlagsTest, ABadFlagIsNamed) {
+  for (const std::string flag :
+       {"--max_world=1", "--max_worlds=-1", "--drain_timeout=5", "--listen", "--log_level=loud"}) {
+    EXPECT_THAT(ParseFlags(Strings{flag}, {}).status().ToString(),
+                HasSubstr(flag.substr(0, flag.find('='))));
+  }
+  EXPECT_THAT(Validate({.max_worlds = 0}).ToString(), HasSubstr("--max_worlds"));
+}
+
+}  // namespace
+}  // namespace ambit::service

@@ -1,0 +1,229 @@
+#include <grpcpp/generic/generic_stub.h>
+#include <httplib.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <future>
+
+#include "service/host.h"
+#include "service/test_server.h"
+
+namespace ambit::service {
+namespace {
+
+using enum grpc::StatusCode;
+using testing::HasSubstr;
+
+std::string Get(const std::string& address, const char* path) {
+  const httplib::Result result = httplib::Client("http://" + address).Get(path);
+  return result ? std::to_string(result->status) + " " + result->body : "no answer";
+}
+
+// The ambit-server program.
+class Process {
+ public:
+  explicit Process(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), AMBIT_SERVER_PATH);
+    std::vector<char*> argv(arguments.size() + 1);
+    for (size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
+    if (posix_spawn(&id_, argv[0], nullptr, nullptr, argv.data(), environ) != 0) std::abort();
+  }
+  ~Process() {
+    if (id_ == 0) return;
+    Signal(SIGKILL);
+    Wait();
+  }
+
+  void Signal(int signal) const { kill(id_, signal); }
+  // The exit code, or -1 after a signal.
+  int Wait() {
+    int status = 0;
+    waitpid(std::exchange(id_, 0), &status, 0);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  }
+
+ private:
+  pid_t id_ = 0;
+};
+
+class OperationsTest : public ServerTest {
+ protected:
+  std::unique_ptr<Process> Spawn(const std::string& flag) {
+    const std::string address = "unix:" + folder_ + "/socket";
+    auto process = std::make_unique<Process>(std::vector{"--listen=" + address, flag});
+    Connect(address);
+    EXPECT_TRUE(
+        channel_->WaitForConnected(std::chrono::system_clock::now() + std::chrono::minutes(1)));
+    return process;
+  }
+
+  // Returns the paths of a self-signed certificate and its key.
+  std::pair<std::string, std::string> Certificate(const std::string& name) {
+    const std::string stem = folder_ + "/" + name;
+    const std::string command =
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=" +
+        name + " -addext subjectAltName=IP:127.0.0.1 -out '" + stem + ".crt' -keyout '" + stem +
+        ".key' 2>/dev/null";
+    EXPECT_EQ(std::system(command.c_str()), 0);
+    return {stem + ".crt", stem + ".key"};
+  }
+
+  // The encoded answer of the health service.
+  std::string Health() {
+    grpc::ClientContext context;
+    grpc::Slice slice;
+    const grpc::ByteBuffer request(&slice, 1);
+    grpc::ByteBuffer response;
+    std::promise<void> done;
+    grpc::GenericStub(channel_).UnaryCall(&context, "/grpc.health.v1.Health/Check", {}, &request,
+                                          &response,
+                                          [&](const grpc::Status&) { done.set_value(); });
+    done.get_future().wait();
+    return response.DumpToSingleSlice(&slice).ok() ? std::string(slice.begin(), slice.end()) : "";
+  }
+  static constexpr char kServing[] = "\x08\x01";
+  static constexpr char kNotServing[] = "\x08\x02";
+};
+
+TEST_F(OperationsTest, AnAddressInUseIsAClearError) {
+  for (const std::string& address : {std::string("127.0.0.1:0"), "unix:" + folder_ + "/socket"}) {
+    options_.listen = address;
+    Start();
+    options_.listen = server_->address();
+    EXPECT_THAT(StartError(), HasSubstr("already in use"));
+    EXPECT_THAT(Create("w"), Succeeds());
+  }
+}
+
+TEST_F(OperationsTest, ListeningBeyondLoopbackNeedsCredentials) {
+  options_.listen = "0.0.0.0:0";
+  EXPECT_THAT(StartError(), HasSubstr("--allow_unauthenticated"));
+}
+
+TEST_F(OperationsTest, EveryCallButHealthNeedsACurrentToken) {
+  options_.token_file = Write("tokens", "\xEF\xBB\xBFold\r\n\r\n# fleet\r\nsecond\r\n");
+  Start();
+  EXPECT_EQ(Health(), kServing);
+  for (const char* wrong : {"", "ol", "older"}) {
+    token_ = wrong;
+    EXPECT_THAT(Create("w"), Refused(UNAUTHENTICATED, "Bearer"));
+    EXPECT_THAT(Open()->call->Finish(), Refused(UNAUTHENTICATED, "Bearer"));
+  }
+  token_ = "old";
+  ASSERT_THAT(Create("w"), Succeeds());
+  const auto stream = Open();
+  ASSERT_EQ(stream->Tick(Crowd(1, 1)).size(), 1);
+
+  Write("tokens", "new\n");
+  token_ = "new";
+  ASSERT_TRUE(Eventually([&] { return Tick("").ok(); }));
+  EXPECT_TRUE(stream->Tick(Crowd(1, 1)).empty());
+  EXPECT_THAT(stream->call->Finish(), Refused(UNAUTHENTICATED, "Bearer"));
+}
+
+TEST_F(OperationsTest, TlsAndMutualTls) {
+  const auto [cert, key] = Certificate("server");
+  const auto [game_cert, game_key] = Certificate("game");
+  options_.tls_cert_file = cert;
+  EXPECT_THAT(StartError(), HasSubstr("--tls_key_file is needed"));
+  options_.tls_key_file = game_key;
+  EXPECT_THAT(StartError(), HasSubstr("is not the key"));
+  options_.tls_key_file = key;
+  Start();
+  EXPECT_EQ(Create("plain").error_code(), UNAVAILABLE);
+  const auto create_with = [&](const grpc::SslCredentialsOptions& tls) {
+    Connect(server_->address(), grpc::SslCredentials(tls));
+    return Create("w").error_code();
+  };
+  const std::string roots = *ReadTextFile(cert);
+  EXPECT_EQ(create_with({roots}), OK);
+
+  options_.tls_client_ca_file = game_cert;
+  Start();
+  EXPECT_EQ(create_with({roots}), UNAVAILABLE);
+  EXPECT_EQ(create_with({roots, *ReadTextFile(key), roots}), UNAVAILABLE);
+  EXPECT_EQ(create_with({roots, *ReadTextFile(game_key), *ReadTextFile(game_cert)}), OK);
+}
+
+TEST_F(OperationsTest, HttpReportsHealthMetricsAndTheDrain) {
+  options_.http_listen = "127.0.0.1:0";
+  StartWithWorld();
+  const std::string http = server_->http_address();
+  ASSERT_THAT(Tick(Crowd(3, 2)), Succeeds());
+  ASSERT_FALSE(Create("w").ok());
+  const std::string metrics = Get(http, "/metrics");
+  for (const char* line :
+       {"ambit_worlds 1", "ambit_entities 3", "ambit_connections 2", "ambit_pairs 6",
+        "ambit_tick_duration_seconds_count 1", "ambit_events_total{kind=\"entered\"} 6",
+        "ambit_refusals_total{code=\"ALREADY_EXISTS\"} 1"}) {
+    EXPECT_THAT(metrics, HasSubstr(std::string("\n") + line));
+  }
+  EXPECT_EQ(Get(http, "/readyz"), "200 ok\n");
+
+  server_->Drain();
+  EXPECT_EQ(Get(http, "/readyz"), "503 draining\n");
+  EXPECT_EQ(Health(), kNotServing);
+  EXPECT_THAT(Create("late"), Refused(UNAVAILABLE, "draining"));
+  EXPECT_THAT(Tick(""), Succeeds());
+  EXPECT_EQ(Process({"--probe=" + http}).Wait(), 0);
+  server_->Shutdown();
+  EXPECT_EQ(Process({"--probe=" + http}).Wait(), 1);
+}
+
+TEST_F(OperationsTest, AStreamThatIsNeverReadIsCancelled) {
+  options_.http_listen = "127.0.0.1:0";
+  options_.world_idle_timeout = std::chrono::milliseconds(200);
+  Start();
+  const v1::TickRequest request = Crowd(4'000, 100, std::uint64_t{1} << 63);
+  std::unique_ptr<Stream> stream;
+  v1::TickResponse part;
+  // On a slow machine the world may expire before its tick arrives.
+  ASSERT_TRUE(Eventually([&] {
+    Create("w");
+    stream = Open();
+    return stream->call->Write(request) && stream->call->Read(&part);
+  }));
+  EXPECT_TRUE(Eventually([&] {
+    return Get(server_->http_address(), "/metrics").find("\nambit_streams 0") != std::string::npos;
+  }));
+}
+
+TEST_F(OperationsTest, SigtermWaitsForTheLastWorld) {
+  const auto process = Spawn("--drain_timeout=1h");
+  ASSERT_THAT(Create("w"), Succeeds());
+  process->Signal(SIGTERM);
+  ASSERT_TRUE(Eventually([&] { return Health() == kNotServing; }));
+  EXPECT_THAT(Tick(""), Succeeds());
+  Call(&Stub::DeleteWorld, "world: 'w'");
+  EXPECT_EQ(process->Wait(), 0);
+}
+
+TEST_F(OperationsTest, SigtermWaitsNoLongerThanTheDrainTimeout) {
+  const auto process = Spawn("--drain_timeout=50ms");
+  ASSERT_THAT(Create("w"), Succeeds());
+  const auto stream = Open();
+  ASSERT_EQ(stream->Tick(Crowd(1, 1)).size(), 1);
+  process->Signal(SIGTERM);
+  EXPECT_EQ(process->Wait(), 0);
+}
+
+TEST_F(OperationsTest, ReadsTheTightestLimitsOfAContainer) {
+  Write("v2/proc/self/cgroup", "0::/pod/app\n");
+  Write("v2/sys/fs/cgroup/pod/memory.max", "4096\n");
+  Write("v2/sys/fs/cgroup/pod/cpu.max", "max 100000\n");
+  Write("v2/sys/fs/cgroup/pod/app/memory.max", "max\n");
+  Write("v2/sys/fs/cgroup/pod/app/cpu.max", "150000 100000\n");
+  EXPECT_EQ(ReadContainerLimits(folder_ + "/v2").memory_bytes, 4096);
+  EXPECT_EQ(ReadContainerLimits(folder_ + "/v2").cores, 1.5);
+
+  Write("v1/proc/self/cgroup", "2:memory:/docker/a\n1:cpu,cpuacct:/docker/a\n");
+  Write("v1/sys/fs/cgroup/memory/memory.limit_in_bytes", "8192\n");
+  Write("v1/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
+  Write("v1/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+  EXPECT_EQ(ReadContainerLimits(folder_ + "/v1").memory_bytes, 8192);
+  EXPECT_EQ(ReadContainerLimits(folder_ + "/v1").cores, std::nullopt);
+}
+
+}  // namespace
+}  // namespace ambit::service
