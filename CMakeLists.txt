@@ -4,6 +4,7 @@ project(Ambit VERSION 0.1.0 DESCRIPTION "Interest management for multiplayer gam
 option(AMBIT_BUILD_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
 option(AMBIT_WITH_GRPC "Build the server, the remote client and the load test" ON)
 option(AMBIT_WERROR "Treat compiler warnings as errors" OFF)
+option(AMBIT_FUZZ "Build the libFuzzer targets, as scripts/fuzz.sh does" OFF)
 set(AMBIT_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined or thread")
 
 include(scripts/cmake/Settings.cmake)
