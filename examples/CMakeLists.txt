@@ -1,0 +1,4 @@
+if(TARGET ambit_client_embedded)
+  add_subdirectory(fountain)
+  add_subdirectory(recipes)
+endif()

@@ -1,2 +1,39 @@
 # The simulated games. No gRPC here: the benchmarks play them too.
 ambit_library(ambit_scenes SOURCES match.cc scene.cc terrain.cc PUBLIC ambit_types)
+
+ambit_library(ambit_trace
+  SOURCES csv.cc trace.cc trace_scene.cc PUBLIC ambit_types PRIVATE Boost::headers)
+
+if(AMBIT_FUZZ)
+  add_executable(trace_fuzzer trace_fuzzer.cc)
+  target_link_libraries(trace_fuzzer PRIVATE ambit_trace)
+  target_compile_options(ambit_trace PUBLIC -fsanitize=fuzzer-no-link)
+  target_link_options(ambit_trace INTERFACE -fsanitize=fuzzer-no-link)
+  target_link_options(trace_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
+
+if(TARGET ambit_service AND TARGET ambit_client_remote)
+  find_package(nlohmann_json CONFIG REQUIRED)
+  ambit_library(ambit_loadtest
+    SOURCES journal.cc play.cc report.cc run.cc script.cc verifier.cc
+    PUBLIC ambit_client ambit_reference absl::flat_hash_map absl::flat_hash_set
+    PRIVATE absl::str_format nlohmann_json::nlohmann_json)
+
+  add_executable(ambit-loadtest main.cc)
+  target_compile_definitions(ambit-loadtest PRIVATE AMBIT_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(ambit-loadtest PRIVATE
+    ambit_loadtest ambit_scenes ambit_trace ambit_client_embedded ambit_client_remote ambit_service
+    absl::flags absl::flags_parse)
+
+  ambit_test(loadtest_test
+    SOURCES run_test.cc scene_test.cc trace_test.cc verifier_test.cc
+    LIBRARIES ambit_loadtest ambit_scenes ambit_trace ambit_client_embedded)
+  if(AMBIT_BUILD_TESTS)
+    add_test(NAME Loadtest.VerifiesAMatchThroughAServer
+      COMMAND ambit-loadtest --players=12 --entities=600 --worlds=2 --tick_rate=10 --ticks=150
+              --budget_bytes=256 --leave_margin=0.1 --linger_seconds=1 --unpaced --verify)
+    add_test(NAME Loadtest.VerifiesTheExampleTrace
+      COMMAND ambit-loadtest --trace=${PROJECT_SOURCE_DIR}/examples/skirmish.csv --index=quadtree
+              --tick_rate=5 --unpaced --verify --json)
+  endif()
+endif()

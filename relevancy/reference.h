@@ -33,6 +33,8 @@ class Reference {
 
   // `changes` must be valid.
   void Tick(const Changes& changes);
+  // Makes `changes` an early part of the next Tick, as a client does when it merges commits.
+  void Apply(const Changes& changes);
 
   // Starts to keep the history of a connection that exists. Its past is unknown, so `held`, the
   // ascending set that it is said to have now, is believed as far as some past could explain it.
@@ -86,7 +88,6 @@ class Reference {
     EntityId leader = 0;
   };
 
-  void Apply(const Changes& changes);
   const Entity* Find(EntityId id) const;
   Observer Observe(ConnectionId connection) const;
 

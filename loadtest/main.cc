@@ -1,0 +1,207 @@
+// ambit-loadtest: plays simulated or recorded players against Ambit. See docs/loadtest.md.
+#include <unistd.h>
+
+#include <cstdint>
+#include <iostream>
+#include <map>
+
+#include "absl/flags/flag.h"
+#include "absl/flags/parse.h"
+#include "absl/flags/reflection.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_format.h"
+#include "loadtest/run.h"
+#include "loadtest/trace.h"
+#include "service/server.h"
+
+ABSL_FLAG(std::string, scene, "", "match (default), royale, crowd, uniform, continent or teleport");
+ABSL_FLAG(std::string, trace, "", "A movement CSV to replay in place of a scene");
+ABSL_FLAG(int, players, 0, "In each world; 0 means the scene's own number");
+ABSL_FLAG(int, entities, 0, "In each world; 0 means the scene's own number");
+ABSL_FLAG(int, worlds, 1, "How many to play at once");
+ABSL_FLAG(std::int64_t, ticks, 0, "How many to play; 0 means 300, or the whole trace");
+ABSL_FLAG(double, tick_rate, 30, "Ticks a second");
+ABSL_FLAG(std::uint64_t, seed, 1, "Of the first world; each further world takes the next");
+ABSL_FLAG(bool, unpaced, false, "Send each tick as soon as the last has its answer");
+
+ABSL_FLAG(std::string, index, "grid", "grid or quadtree");
+ABSL_FLAG(double, cull_distance, 0, "Of a trace's entities, in its units; 0 means 15000");
+ABSL_FLAG(double, leave_margin, 0, "Stay relevant out to (1 + this) times the cull distance");
+ABSL_FLAG(double, linger_seconds, 0, "Stay relevant for this long after leaving range");
+ABSL_FLAG(bool, schedule, false, "Run the send schedule");
+ABSL_FLAG(std::int64_t, budget_bytes, -1, "For each connection and tick; implies --schedule");
+
+ABSL_FLAG(std::string, target, "", "HOST:PORT or unix:PATH; without it, start a server");
+ABSL_FLAG(bool, embedded, false, "Run the engine in this process, without gRPC");
+ABSL_FLAG(int, threads, 0, "For a large tick, without --target; 0 means the default");
+ABSL_FLAG(double, timeout_seconds, 30, "Give up when a tick has had no answer for this long");
+ABSL_FLAG(bool, tls, false, "Use TLS; every other --tls flag implies it");
+ABSL_FLAG(std::string, tls_ca_file, "", "PEM roots that vouch for the server, if not the system's");
+ABSL_FLAG(std::string, tls_cert_file, "", "PEM certificate, for mutual TLS");
+ABSL_FLAG(std::string, tls_key_file, "", "PEM private key, for mutual TLS");
+ABSL_FLAG(std::string, tls_server_name, "", "What the certificate must name, if not the host");
+ABSL_FLAG(std::string, token_file, "", "A file whose first line is a bearer token");
+
+ABSL_FLAG(bool, verify, false, "Check the answers against the reference; exit 1 on a mismatch");
+ABSL_FLAG(bool, json, false, "Print the report as one JSON object");
+
+namespace ambit::loadtest {
+namespace {
+
+using absl::GetFlag;
+
+void PrintHelp() {
+  std::cout << "Plays simulated or recorded players against Ambit.\n\n"
+               "Usage: ambit-loadtest [--FLAG=VALUE]...\n\n";
+  std::map<std::string, std::string> lines;
+  for (const auto& [name, flag] : absl::GetAllFlags()) {
+    if (!absl::EndsWith(flag->Filename(), "loadtest/main.cc")) continue;
+    lines[std::string(name)] = flag->Help();
+  }
+  for (const auto& [name, help] : lines) std::cout << absl::StrFormat("  --%-16s %s\n", name, help);
+}
+
+RemoteOptions RemoteFromFlags() {
+  RemoteOptions remote{.address = GetFlag(FLAGS_target), .token_file = GetFlag(FLAGS_token_file)};
+  const TlsOptions tls{GetFlag(FLAGS_tls_ca_file), GetFlag(FLAGS_tls_cert_file),
+                       GetFlag(FLAGS_tls_key_file), GetFlag(FLAGS_tls_server_name)};
+  if (GetFlag(FLAGS_tls) ||
+      !(tls.ca_file + tls.cert_file + tls.key_file + tls.server_name).empty()) {
+    remote.tls = tls;
+  }
+  return remote;
+}
+
+absl::Status CheckFlags(const RemoteOptions& remote) {
+  absl::Status status;
+  const auto require = [&](bool holds, const char* message) {
+    if (!holds) status.Update(absl::InvalidArgumentError(message));
+  };
+  const auto within = [](const auto& flag, double low, double high) {
+    const double value = GetFlag(flag);
+    return value >= low && value <= high;
+  };
+  require(within(FLAGS_worlds, 1, 1'024), "--worlds must be from 1 to 1024");
+  require(within(FLAGS_ticks, 0, 1e8), "--ticks must be from 0 to 100000000");
+  require(within(FLAGS_tick_rate, 0.1, 1e4), "--tick_rate must be from 0.1 to 10000");
+  require(within(FLAGS_threads, 0, 256), "--threads must be from 0 to 256");
+  require(within(FLAGS_timeout_seconds, 0.1, 1e6), "--timeout_seconds must be from 0.1 to 1000000");
+  require(within(FLAGS_budget_bytes, -1, UINT32_MAX),
+          "--budget_bytes must be from 0 to 4294967295");
+  require(GetFlag(FLAGS_index) == "grid" || GetFlag(FLAGS_index) == "quadtree",
+          "--index must be grid or quadtree");
+  if (GetFlag(FLAGS_trace).empty()) {
+    require(GetFlag(FLAGS_cull_distance) == 0, "--cull_distance needs --trace");
+  } else {
+    require(
+        GetFlag(FLAGS_scene).empty() && GetFlag(FLAGS_players) == 0 && GetFlag(FLAGS_entities) == 0,
+        "--trace takes the place of --scene, --players and --entities");
+  }
+  if (remote.address.empty()) {
+    require(!remote.tls && remote.token_file.empty(), "TLS and --token_file need --target");
+  } else {
+    require(!GetFlag(FLAGS_embedded), "choose one of --embedded and --target");
+    require(GetFlag(FLAGS_threads) == 0, "--threads cannot change the server at --target");
+  }
+  return status;
+}
+
+RunOptions RunFromFlags() {
+  RunOptions run{
+      .worlds = GetFlag(FLAGS_worlds),
+      .script = {.index = GetFlag(FLAGS_index) == "grid" ? IndexKind::kGrid : IndexKind::kQuadtree,
+                 .cull_distance = GetFlag(FLAGS_cull_distance),
+                 .leave_margin = GetFlag(FLAGS_leave_margin),
+                 .linger_seconds = GetFlag(FLAGS_linger_seconds),
+                 .schedule = GetFlag(FLAGS_schedule)},
+      .paced = !GetFlag(FLAGS_unpaced),
+      .verify = GetFlag(FLAGS_verify),
+      .timeout_seconds = GetFlag(FLAGS_timeout_seconds)};
+  if (GetFlag(FLAGS_budget_bytes) >= 0) {
+    run.script.schedule = true;
+    run.script.budget_bytes = GetFlag(FLAGS_budget_bytes);
+  }
+  if (isatty(STDERR_FILENO) == 1) {
+    run.show_progress = [](const char* activity, std::int64_t done, std::int64_t total) {
+      std::cerr << "\r\x1b[K" << activity << " tick " << std::min(done, total) << " of " << total;
+    };
+  }
+  return run;
+}
+
+absl::StatusOr<Outcome> RunAsFlagsSay() {
+  RemoteOptions remote = RemoteFromFlags();
+  if (absl::Status status = CheckFlags(remote); !status.ok()) return status;
+  RunOptions run = RunFromFlags();
+
+  const double tick_rate = GetFlag(FLAGS_tick_rate);
+  std::string title = GetFlag(FLAGS_trace);
+  absl::StatusOr<Trace> trace;
+  if (title.empty()) {
+    title = GetFlag(FLAGS_scene).empty() ? "match" : GetFlag(FLAGS_scene);
+    run.make_scene = [&](int world) {
+      return MakeScene({title, GetFlag(FLAGS_players), GetFlag(FLAGS_entities), tick_rate,
+                        GetFlag(FLAGS_seed) + world});
+    };
+  } else {
+    trace = LoadTrace(title);
+    if (!trace.ok()) return trace.status();
+    run.script.ticks = trace->Ticks(tick_rate);
+    run.make_scene = [&](int /*world*/) { return MakeTraceScene(*trace, tick_rate); };
+  }
+  if (GetFlag(FLAGS_ticks) != 0) run.script.ticks = GetFlag(FLAGS_ticks);
+
+  const int threads = GetFlag(FLAGS_threads);
+  absl::StatusOr<std::unique_ptr<service::Server>> server;
+  if (!GetFlag(FLAGS_embedded) && remote.address.empty()) {
+    server = service::Server::Start({.listen = "127.0.0.1:0", .threads = threads});
+    if (!server.ok()) return server.status();
+    remote.address = (*server)->address();
+  }
+  run.open = [&](const std::string& name, const WorldConfig& config) {
+    return remote.address.empty() ? OpenEmbedded(config, {.threads = std::max(1, threads)})
+                                  : OpenRemote(name, config, remote);
+  };
+
+  absl::StatusOr<Outcome> outcome = Run(run);
+  if (run.show_progress) std::cerr << "\r\x1b[K";
+  if (outcome.ok()) outcome->scene = title;
+  return outcome;
+}
+
+int Main(int argc, char** argv) {
+  for (const std::string_view argument : std::span(argv, argc).subspan(1)) {
+    if (argument == "--help" || argument == "-h") {
+      PrintHelp();
+      return 0;
+    }
+    if (argument == "--version") {
+      std::cout << "ambit-loadtest " AMBIT_VERSION "\n";
+      return 0;
+    }
+  }
+  const std::vector<char*> rest = absl::ParseCommandLine(argc, argv);
+  const absl::StatusOr<Outcome> outcome =
+      rest.size() == 1 ? RunAsFlagsSay()
+                       : absl::InvalidArgumentError(absl::StrFormat(
+                             "unexpected argument \"%s\"; --help lists the flags", rest[1]));
+  if (!outcome.ok()) {
+    std::cerr << "ambit-loadtest: " << outcome.status().message() << "\n";
+    return 1;
+  }
+
+  std::cout << (GetFlag(FLAGS_json) ? JsonReport(*outcome) : TextReport(*outcome)) << std::flush;
+  bool sound = std::cout.good();
+  for (const WorldOutcome& world : outcome->worlds) {
+    for (const std::string& example : world.verdict.examples) {
+      std::cerr << "mismatch in " << world.name << ": " << example << "\n";
+    }
+    sound = sound && world.verdict.mismatches == 0;
+  }
+  return sound ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace ambit::loadtest
+
+int main(int argc, char** argv) { return ambit::loadtest::Main(argc, argv); }

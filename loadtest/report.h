@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "loadtest/play.h"
+#include "loadtest/verifier.h"
+
+namespace ambit::loadtest {
+
+struct WorldOutcome {
+  std::string name;
+  Measurements measurements;
+  Verdict verdict;
+};
+
+struct Outcome {
+  std::string scene;  // Or the trace's path.
+  WorldConfig config;
+  bool verified = false;
+  std::vector<WorldOutcome> worlds;  // At least one.
+};
+
+// Both end in a newline. docs/loadtest.md describes the figures.
+std::string TextReport(const Outcome& outcome);
+std::string JsonReport(const Outcome& outcome);
+
+}  // namespace ambit::loadtest

@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# Plays two verified matches: one server is killed and replaced, the other frozen for five seconds.
+# Usage: scripts/test_faults.sh [BUILD_DIRECTORY]
+set -euo pipefail
+
+bin=${1:-$(dirname "$0")/../build}/bin
+scratch=$(mktemp -d)
+server=""
+match=""
+
+clean_up() {
+  for pid in $server $match; do kill -KILL "$pid" 2>/dev/null || true; done
+  rm -rf "$scratch"
+}
+trap clean_up EXIT
+
+port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
+address=127.0.0.1:$port
+
+start_server() {
+  "$bin/ambit-server" --listen="$address" --log_level=info >"$scratch/server.log" 2>&1 &
+  server=$!
+}
+
+# Returns about two seconds into the match.
+start_match() {
+  : >"$scratch/server.log"
+  start_server
+  "$bin/ambit-loadtest" --target="$address" --scene=match --ticks=360 --verify --json \
+    >"$scratch/report.json" &
+  match=$!
+  for _ in {1..300}; do
+    if grep -q loadtest- "$scratch/server.log"; then
+      sleep 2
+      return
+    fi
+    sleep 0.1
+  done
+  echo "The server never logged the match's world:" >&2
+  cat "$scratch/server.log" >&2
+  exit 1
+}
+
+kill_server() {
+  kill -KILL "$server"
+  wait "$server" 2>/dev/null || true
+  server=""
+}
+
+# Takes a Python condition on the report's keys.
+finish_match() {
+  wait "$match"
+  match=""
+  kill_server
+  python3 - "$scratch/report.json" "$1" <<'PYTHON'
+import json, sys
+report = json.load(open(sys.argv[1]))
+for key in "sets_verified", "mismatches", "rebuilds", "longest_stale_ms", "longest_commit_ms":
+    print(f"  {key}: {report[key]:g}")
+if not (report["sets_verified"] > 0 and report["mismatches"] == 0 and eval(sys.argv[2], report)):
+    sys.exit(f"Expected no mismatch, and {sys.argv[2]}")
+PYTHON
+}
+
+echo "Killing the server mid-match"
+start_match
+kill_server
+start_server
+finish_match "rebuilds >= 1"
+
+# A commit that waited for the server would take the whole five seconds, and none would be merged.
+echo "Freezing the server for five seconds"
+start_match
+kill -STOP "$server"
+sleep 5
+kill -CONT "$server"
+finish_match "longest_stale_ms > 4000 and merged_ticks > 0 and longest_commit_ms < 2500"
