@@ -47,6 +47,7 @@ void Session::Run() {
 absl::Status Session::Serve() {
   absl::Status status = Retry([&] { return transport_->Create(); });
   mailbox_.SetRetrying(absl::OkStatus());
+  faults_ = 0;
   auto idle_at = Clock::now() + Transport::kIdlePeriod;
   while (status.ok() && MergeCommits()) {
     if (!pending_.empty() && mailbox_.HasRoom()) {
@@ -71,13 +72,15 @@ absl::Status Session::AnswerPendingTick() {
   if (MostBytes(in_flight_) <= (tick_ == 0 ? options_.load_request_bytes : options_.tick_bytes)) {
     absl::Status status = SendTick(*parcel);
     if (status.ok()) {
-      faults_ = 0;
+      faults_ = losses_ = 0;
       Deliver(std::move(parcel), began);
       records_.Apply(in_flight_);  // After the answer, to keep it out of the round trip.
       in_flight_.Clear();
       return status;
     }
     if (!NeedsRebuild(status)) return status;
+    // The service is back, so pause only if it keeps losing the world.
+    faults_ = losses_++;
     if (!BackOff(status)) return Closed();
     parcel->answer.rebuilt = true;
   } else {
@@ -171,13 +174,13 @@ bool Session::BackOff(const absl::Status& fault) {
   mailbox_.SetRetrying(fault);
   auto until = Clock::now();
   if (faults_ > 0) {
-    const Clock::duration bound =
-        std::min(options_.max_backoff, options_.first_backoff * (1 << (faults_ - 1)));
+    constexpr std::uint64_t kMostDoublings = 16;
+    const int factor = 1 << std::min(faults_ - 1, kMostDoublings);
+    const Clock::duration bound = std::min(options_.max_backoff, options_.first_backoff * factor);
     until += Clock::duration(
         std::uniform_int_distribution<Clock::rep>(bound.count() / 2, bound.count())(jitter_));
   }
-  constexpr int kMostDoublings = 16;
-  faults_ = std::min(faults_ + 1, kMostDoublings);
+  ++faults_;
 
   while (MergeCommits()) {
     if (Clock::now() >= until) return true;

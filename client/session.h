@@ -65,7 +65,9 @@ class Session {
 
   std::uint64_t tick_ = 0;  // The last that the engine's world is known to have applied.
   double time_ = 0;
-  int faults_ = 0;  // Since the last tick that needed no rebuild.
+  // Since the last tick that needed no rebuild.
+  std::uint64_t faults_ = 0;
+  std::uint64_t losses_ = 0;  // Of the world.
   std::minstd_rand jitter_{std::random_device{}()};
 };
 
