@@ -7,6 +7,11 @@ option(AMBIT_WERROR "Treat compiler warnings as errors" OFF)
 option(AMBIT_FUZZ "Build the libFuzzer targets, as scripts/fuzz.sh does" OFF)
 set(AMBIT_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined or thread")
 
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # A game that embeds this project builds only the targets that it links or names.
+  set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
+endif()
+
 include(scripts/cmake/Settings.cmake)
 include(scripts/cmake/Dependencies.cmake)
 
@@ -20,4 +25,7 @@ add_subdirectory(client)
 add_subdirectory(loadtest)
 if(AMBIT_BUILD_TESTS)
   add_subdirectory(examples)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(scripts/cmake/Install.cmake)
 endif()
