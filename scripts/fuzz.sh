@@ -20,6 +20,6 @@ cmake --build build-fuzz --parallel "$(nproc)" --target "${targets[@]}"
 
 for target in "${targets[@]}"; do
   "build-fuzz/bin/$target" -seed="${FUZZ_SEED:-1}" -max_total_time="$seconds" -max_len=2048 \
-    -len_control=0 -timeout=30 -verbosity=0 -print_final_stats=1 \
+    -len_control=0 -timeout=30 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
     -artifact_prefix="build-fuzz/$target-"
 done

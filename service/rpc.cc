@@ -26,22 +26,22 @@ using google::protobuf::io::CodedInputStream;
 using grpc::internal::RpcMethod;
 using grpc::internal::RpcServiceMethod;
 
-// Counts the elements of every list of messages. It stops at malformed input, which the parser
-// then refuses.
-size_t CountRecords(CodedInputStream& input, const Descriptor& type) {
-  size_t records = 0;
+// Takes one from `room` for each element of a list of messages, and returns false if it runs out.
+// It stops at malformed input, which the parser then refuses.
+bool RecordsFit(CodedInputStream& input, const Descriptor& type, size_t& room) {
   while (const std::uint32_t tag = input.ReadTag()) {
     const FieldDescriptor* field = type.FindFieldByNumber(WireFormatLite::GetTagFieldNumber(tag));
     if (field != nullptr && field->message_type() != nullptr &&
         WireFormatLite::GetTagWireType(tag) == WireFormatLite::WIRETYPE_LENGTH_DELIMITED) {
+      if (field->is_repeated() && room-- == 0) return false;
       const CodedInputStream::Limit outer = input.ReadLengthAndPushLimit();
-      records += (field->is_repeated() ? 1 : 0) + CountRecords(input, *field->message_type());
+      if (!RecordsFit(input, *field->message_type(), room)) return false;
       input.PopLimit(outer);
     } else if (!WireFormatLite::SkipField(&input, tag)) {
       break;
     }
   }
-  return records;
+  return true;
 }
 
 // Requests arrive as bytes, so that none is parsed before its token and its size have been checked.
@@ -173,11 +173,10 @@ class GrpcService final : public RpcService, private grpc::Service {
     if (size / 2 > max_records) {
       grpc::ProtoBufferReader reader(&bytes);
       CodedInputStream input(&reader);
-      if (const size_t records = CountRecords(input, *request.GetDescriptor());
-          records > max_records) {
+      if (size_t room = max_records; !RecordsFit(input, *request.GetDescriptor(), room)) {
         return absl::ResourceExhaustedError(
-            absl::StrCat("the request has ", records, " records, over the limit of ", max_records,
-                         " (one for each 32 of --max_request_bytes)"));
+            absl::StrCat("the request has over ", max_records,
+                         " records (one for each 32 of --max_request_bytes)"));
       }
     }
     if (grpc::SerializationTraits<google::protobuf::Message>::Deserialize(&bytes, &request).ok()) {

@@ -175,7 +175,7 @@ TEST_F(ServerTest, RefusesASmallRequestOfTooManyRecords) {
   for (int i = 0; i < 65'536; ++i) request.add_viewer_moves()->set_connection(1);
   EXPECT_THAT(Tick(request), Succeeds());
   request.add_viewer_moves();
-  EXPECT_THAT(Tick(request), Refused(RESOURCE_EXHAUSTED, "65537 records"));
+  EXPECT_THAT(Tick(request), Refused(RESOURCE_EXHAUSTED, "over 65536 records"));
 }
 
 TEST_F(ServerTest, RefusesNewWorldsPastTheMemoryLimit) {
