@@ -1,0 +1,11 @@
+find_package(hwy CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+
+ambit_library(ambit_spatial
+  SOURCES bucket.cc catalog.cc grid.cc index.cc kernels.cc pool.cc quadtree.cc region.cc shell.cc
+          tracker.cc tracker_eyes.cc workers.cc workers_tbb.cc
+  PUBLIC ambit_types absl::flat_hash_map absl::function_ref
+  PRIVATE Boost::headers hwy::hwy hwy::hwy_contrib TBB::tbb)
+if(AMBIT_SANITIZE STREQUAL "thread")
+  set_source_files_properties(workers_tbb.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+endif()

@@ -1,0 +1,104 @@
+#include "spatial/catalog.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ambit::spatial {
+
+int ReachClass(double reach) { return std::ilogb(std::max(reach, 0x1p-20)) >> 1; }
+
+void Catalog::File(const Entry& entry, const Shelf& shelf, double radius) {
+  Unfile(entry.key);
+  Band& band = FindOrAddBand(shelf, radius);
+  band.index->Insert(entry);
+  if (band.count++ == 0) {
+    --empty_bands_;
+    band.max_reach = band.max_slack = 0;
+  }
+  band.max_reach = std::max(band.max_reach, entry.reach);
+  band.max_slack = std::max(band.max_slack, entry.slack);
+  filings_.Reach(entry.key) = {entry, &band};
+}
+
+void Catalog::Unfile(Key key) {
+  if (!filed(key)) return;
+  Filing& filing = filings_[key];
+  filing.band->index->Remove(filing.entry);
+  if (--filing.band->count == 0) ++empty_bands_;
+  filing.band = nullptr;
+  // A few are kept, so that a lone projectile does not make and destroy an index each time.
+  if (empty_bands_ > 16 + bands_ / 2) DropEmptyBands();
+}
+
+void Catalog::Resize(double radius) {
+  for (const auto& [layer, bands] : layers_) {
+    for (const std::unique_ptr<Band>& band : bands) {
+      band->index = MakeIndex(kind_, radius * band->max_reach, offsets_, pool_);
+    }
+  }
+  for (Key key = 0; key < filings_.size(); ++key) {
+    if (filed(key)) filings_[key].band->index->Insert(filings_[key].entry);
+  }
+}
+
+Catalog::Band& Catalog::FindOrAddBand(const Shelf& shelf, double radius) {
+  std::vector<std::unique_ptr<Band>>& bands = layers_[shelf.layer];
+  for (const std::unique_ptr<Band>& band : bands) {
+    if (band->shelf == shelf) return *band;
+  }
+  ++bands_;
+  ++empty_bands_;
+  return *bands.emplace_back(
+      std::make_unique<Band>(Band{shelf, MakeIndex(kind_, radius, offsets_, pool_)}));
+}
+
+void Catalog::DropEmptyBands() {
+  for (auto& [layer, bands] : layers_) {
+    std::erase_if(bands, [](const std::unique_ptr<Band>& band) { return band->count == 0; });
+  }
+  absl::erase_if(layers_, [](const auto& layer) { return layer.second.empty(); });
+  bands_ -= empty_bands_;
+  empty_bands_ = 0;
+}
+
+std::span<const Match> Catalog::Matches(const Band& band, Probe probe, SearchBuffers& buffers) {
+  const double radius = band.max_reach * probe.entry.reach * probe.outer + band.max_slack +
+                        probe.entry.slack + kAbsoluteError;
+  buffers.runs.clear();
+  band.index->Query(Rect::Around(probe.entry.home, radius * (1 + kRelativeError)), buffers.runs);
+
+  size_t blocks = 0;
+  for (const Run run : buffers.runs) {
+    __builtin_prefetch(run.data());
+    blocks += run.size();
+  }
+  if (buffers.matches.size() < blocks) buffers.matches.resize(2 * blocks);
+  probe.flat |= band.shelf.flat;
+  return {buffers.matches.data(), MatchBlocks(buffers.runs, probe, buffers.matches.data())};
+}
+
+void Catalog::Gather(const Rect& rect, std::vector<Key>& keys) const {
+  std::vector<Run> runs;
+  for (const auto& [layer, bands] : layers_) {
+    for (const std::unique_ptr<Band>& band : bands) {
+      band->index->Query(rect.Grown(band->max_slack * (1 + kRelativeError)), runs);
+    }
+  }
+  for (const Run run : runs) {
+    for (const Block& block : run) {
+      for (std::uint32_t lane = 0; lane < Block::kLanes && !std::isnan(block.x[lane]); ++lane) {
+        keys.push_back(block.key[lane]);
+      }
+    }
+  }
+}
+
+void Catalog::Outline(const Rect& rect, std::vector<Rect>& cells) const {
+  for (const auto& [layer, bands] : layers_) {
+    for (const std::unique_ptr<Band>& band : bands) {
+      if (!band->shelf.mute) band->index->Outline(rect, cells);
+    }
+  }
+}
+
+}  // namespace ambit::spatial

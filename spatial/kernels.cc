@@ -1,0 +1,144 @@
+#include "spatial/kernels.h"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+#include <bit>
+
+// Highway includes this file again for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "spatial/kernels.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ambit::spatial::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <typename Tag>
+HWY_INLINE std::uint32_t Bits(Tag tag, hn::Mask<Tag> mask) {
+  std::uint8_t bytes[8] = {};
+  hn::StoreMaskBits(tag, mask, bytes);
+  return bytes[0] | std::uint32_t{bytes[1]} << 8;
+}
+
+template <typename V>
+HWY_INLINE V SquaredLength(V x, V y, V z) {
+  return hn::MulAdd(x, x, hn::MulAdd(y, y, hn::Mul(z, z)));
+}
+
+template <Seek kSeek, bool kTwoRims>
+size_t MatchBlocksAs(std::span<const Run> runs, const Probe& probe, Match* matches) {
+  const hn::CappedTag<double, Block::kLanes> d;
+  const auto x = hn::Set(d, probe.entry.home.x);
+  const auto y = hn::Set(d, probe.entry.home.y);
+  const auto z = hn::Set(d, probe.entry.home.z);
+  const auto height = hn::Set(d, probe.flat ? 0 : 1);
+  const auto inner_reach = hn::Set(d, probe.entry.reach);
+  const auto outer_reach = hn::Set(d, probe.entry.reach * probe.outer);
+  const auto own_slack = hn::Set(d, probe.entry.slack + kAbsoluteError);
+  const auto error = hn::Set(d, kRelativeError);
+
+  size_t count = 0;
+  for (const Run run : runs) {
+    for (const Block& block : run) {
+      std::uint32_t lanes = 0;
+      for (size_t i = 0; i < Block::kLanes; i += hn::Lanes(d)) {
+        const auto distance_squared =
+            SquaredLength(hn::Sub(hn::LoadU(d, &block.x[i]), x), hn::Sub(hn::LoadU(d, &block.y[i]), y),
+                          hn::Mul(hn::Sub(hn::LoadU(d, &block.z[i]), z), height));
+        const auto reach = hn::LoadU(d, &block.reach[i]);
+        const auto outer_rim = hn::Mul(reach, outer_reach);
+        const auto slack = hn::Add(hn::LoadU(d, &block.slack[i]), own_slack);
+        const auto width = hn::MulAdd(hn::Add(outer_rim, slack), error, slack);
+
+        const auto far = hn::Add(outer_rim, width);
+        auto sought = hn::Le(distance_squared, hn::Mul(far, far));
+        if constexpr (kSeek == Seek::kNearRim) {
+          const auto near = hn::ZeroIfNegative(hn::Sub(outer_rim, width));
+          sought = hn::And(sought, hn::Ge(distance_squared, hn::Mul(near, near)));
+        }
+        if constexpr (kTwoRims) {
+          const auto rim = hn::Mul(reach, inner_reach);
+          const auto low = hn::ZeroIfNegative(hn::Sub(rim, width));
+          const auto high = hn::Add(rim, width);
+          sought = hn::Or(sought, hn::And(hn::Ge(distance_squared, hn::Mul(low, low)),
+                                          hn::Le(distance_squared, hn::Mul(high, high))));
+        }
+        lanes |= Bits(d, sought) << i;
+      }
+      matches[count] = {&block, lanes};
+      count += lanes != 0 ? 1 : 0;
+    }
+  }
+  return count;
+}
+
+size_t MatchBlocksOnTarget(std::span<const Run> runs, const Probe& probe, Match* matches) {
+  if (probe.seek == Seek::kWithin) return MatchBlocksAs<Seek::kWithin, false>(runs, probe, matches);
+  if (probe.outer == 1) return MatchBlocksAs<Seek::kNearRim, false>(runs, probe, matches);
+  return MatchBlocksAs<Seek::kNearRim, true>(runs, probe, matches);
+}
+
+void FindCrossingsOnTarget(std::span<const RimBlock> rims, const Vector3& from, const Vector3& to,
+                           double slack, PoolVector<Key>& crossed) {
+  // Near a rim, floats get a squared distance right to within 2e-6 of rim^2 + slack^2.
+  constexpr float kFloatError = 4e-6F;
+  const hn::CappedTag<float, RimBlock::kLanes> d;
+  const auto set = [&](double value) HWY_ATTR { return hn::Set(d, static_cast<float>(value)); };
+  const auto from_x = set(from.x), from_y = set(from.y), from_z = set(from.z);
+  const auto to_x = set(to.x), to_y = set(to.y), to_z = set(to.z);
+  const auto relative_error = set(kFloatError);
+  const auto absolute_error = set(kFloatError * slack * slack + 1e-30);
+
+  for (const RimBlock& block : rims) {
+    std::uint32_t lanes = 0;
+    for (size_t i = 0; i < RimBlock::kLanes; i += hn::Lanes(d)) {
+      const auto x = hn::LoadU(d, &block.x[i]);
+      const auto y = hn::LoadU(d, &block.y[i]);
+      const auto z = hn::LoadU(d, &block.z[i]);
+      const auto has_height = hn::Eq(z, z);
+      const auto before = SquaredLength(hn::Sub(x, from_x), hn::Sub(y, from_y),
+                                        hn::IfThenElseZero(has_height, hn::Sub(z, from_z)));
+      const auto after = SquaredLength(hn::Sub(x, to_x), hn::Sub(y, to_y),
+                                       hn::IfThenElseZero(has_height, hn::Sub(z, to_z)));
+      const auto rim = hn::LoadU(d, &block.rim_squared[i]);
+      const auto error = hn::MulAdd(rim, relative_error, absolute_error);
+      const auto spans_rim = hn::And(hn::Le(hn::Min(before, after), hn::Add(rim, error)),
+                                     hn::Ge(hn::Max(before, after), hn::Sub(rim, error)));
+      lanes |= Bits(d, spans_rim) << i;
+    }
+    for (; lanes != 0; lanes &= lanes - 1) crossed.push_back(block.key[std::countr_zero(lanes)]);
+  }
+}
+
+}  // namespace
+}  // namespace ambit::spatial::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ambit::spatial {
+
+HWY_EXPORT(MatchBlocksOnTarget);
+HWY_EXPORT(FindCrossingsOnTarget);
+
+size_t MatchBlocks(std::span<const Run> runs, const Probe& probe, Match* matches) {
+  return HWY_DYNAMIC_DISPATCH(MatchBlocksOnTarget)(runs, probe, matches);
+}
+
+void FindCrossings(std::span<const RimBlock> rims, const Vector3& from, const Vector3& to,
+                   double slack, PoolVector<Key>& crossed) {
+  HWY_DYNAMIC_DISPATCH(FindCrossingsOnTarget)(rims, from, to, slack, crossed);
+}
+
+void Sort(std::span<std::uint32_t> numbers) {
+  constexpr size_t kWorthVectors = 8;
+  if (numbers.size() < kWorthVectors) return std::ranges::sort(numbers);
+  thread_local const hwy::Sorter sorter;
+  sorter(numbers.data(), numbers.size(), hwy::SortAscending());
+}
+
+}  // namespace ambit::spatial
+#endif

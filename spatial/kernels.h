@@ -1,0 +1,57 @@
+// The vector loops. Each runs on the best instruction set that the CPU has. They only filter: each
+// errs on the side of reporting, by more than its rounding, and exact tests decide afterwards.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "spatial/bucket.h"
+#include "spatial/pool.h"
+
+namespace ambit::spatial {
+
+// Added to a distance in doubles to cover rounding and underflow.
+inline constexpr double kRelativeError = 1e-9;
+inline constexpr double kAbsoluteError = 1e-100;
+
+enum class Seek {
+  kNearRim,  // Pairs that could cross a rim without either side using up its slack.
+  kWithin,   // Pairs that could be inside the outer rim.
+};
+
+// An eye to hold against anchors, or an anchor to hold against eyes.
+struct Probe {
+  Entry entry;
+  Seek seek = Seek::kNearRim;
+  double outer = 1;  // The outer rim over the inner one: 1 + leave_margin.
+  bool flat = false;
+};
+
+struct Match {
+  const Block* block;
+  std::uint32_t lanes;  // A bit for each entry that the probe seeks.
+};
+
+// Writes a Match for each block that has one, and returns how many. `matches` has room for all.
+size_t MatchBlocks(std::span<const Run> runs, const Probe& probe, Match* matches);
+
+// Still anchors, each with one rim, as offsets from an eye's home. A lane not in use has a NaN for
+// its rim, and an anchor that ignores height a NaN for z.
+struct RimBlock {
+  static constexpr std::uint32_t kLanes = 16;
+
+  std::array<float, kLanes> x, y, z, rim_squared;
+  std::array<Key, kLanes> key;
+};
+
+// Appends the keys of the rims that an eye may have crossed between two offsets from its home,
+// neither longer than `slack`.
+void FindCrossings(std::span<const RimBlock> rims, const Vector3& from, const Vector3& to,
+                   double slack, PoolVector<Key>& crossed);
+
+// Sorts numbers in ascending order.
+void Sort(std::span<std::uint32_t> numbers);
+
+}  // namespace ambit::spatial

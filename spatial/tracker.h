@@ -1,0 +1,198 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "ambit/geometry.h"
+#include "spatial/catalog.h"
+#include "spatial/handle.h"
+#include "spatial/range.h"
+#include "spatial/shell.h"
+#include "spatial/workers.h"
+
+namespace ambit::spatial {
+
+enum class PointId : std::uint32_t {};  // Chosen by the caller, dense, and under 2^30.
+enum class EyeId : std::uint32_t {};
+
+struct TrackerOptions {
+  IndexKind index = IndexKind::kGrid;
+  UpAxis up_axis = UpAxis::kZ;
+  double leave_margin = 0;
+  double typical_radius = 1;  // A first guess; the tracker learns the real one.
+};
+
+// Follows moving points and eyes, and says which pairs of them may have changed Zone.
+//
+// An *anchor* is a point that the eyes of its layer can have in range. Anchors and eyes are filed
+// at a *home*, with *slack* that fits the speed they are seen to have: a still one has none. Each
+// eye keeps a Shell of the anchors whose rims are within their joint slack. A step tests only
+// those, and searches an index only for what has used up its slack.
+//
+// A step goes: any mutations; BeginStep; Scan for each eye that is awake; EndStep. Between them,
+// far_pairs() and the scans name every pair whose Zone changed, and others besides.
+class Tracker {
+ public:
+  Tracker(const TrackerOptions& options, Pool& pool, Workers& workers);
+
+  // Adds a point, which is no anchor yet, or changes one. `flat` ignores height.
+  void Put(PointId id, const Vector3& position, double radius_squared, bool flat);
+  // Makes it an anchor of a layer, or a mere point.
+  void SetAnchor(PointId id, std::optional<Layer> layer);
+  // Moves ids[i] to xyz[3i...], in order, and skips kNone.
+  void Move(std::span<const PointId> ids, std::span<const double> xyz);
+  // Eyes that ride it must be removed within the step. Its id is free after the step.
+  void Remove(PointId id);
+
+  EyeId AddEye(Layer layer, double scale, const Vector3& position);
+  EyeId AddEye(Layer layer, double scale, PointId ridden);
+  void MoveEye(EyeId id, const Vector3& position);
+  void RemoveEye(EyeId id);
+
+  void BeginStep();
+  void EndStep();
+
+  // The eyes that need a Scan in this step: every one, or else those listed.
+  bool all_awake() const { return all_awake_; }
+  std::span<const EyeId> awake() const { return awake_.members(); }
+
+  // Pairs whose anchor came, went, jumped or changed its radius in this step.
+  struct Pair {
+    EyeId eye;
+    PointId point;
+  };
+  std::span<const Pair> far_pairs() const { return far_pairs_; }
+
+  // Appends the points that may have changed Zone for this eye, some of which may be gone. Returns
+  // true if the eye is new or jumped: then it appends what may be inside its outer rim now, and the
+  // caller must also recheck whatever was before. Different eyes may be scanned together.
+  bool Scan(EyeId id, int thread, PoolVector<Key>& points);
+  // Asks the CPU for what Scan will read.
+  void PrefetchShell(EyeId id);
+
+  // Appends the eyes that may be inside an anchor's outer rim, as of the last BeginStep.
+  void FindEyesAround(PointId id, std::vector<EyeId>& eyes);
+
+  // Between steps: the points that may be in `rect`, and the index's buckets there. The rectangle
+  // is in upright coordinates.
+  std::vector<Key> FindPointsAround(const Rect& rect) const;
+  std::vector<Rect> Outline(const Rect& rect) const;
+
+  const Metric& metric() const { return metric_; }
+  const Vector3& position(PointId id) const { return points_[id].position; }
+  double radius_squared(PointId id) const { return points_[id].radius_squared; }
+  bool flat(PointId id) const { return points_[id].flat; }
+  void Prefetch(PointId id) const { points_.Prefetch(id); }
+
+  Zone ZoneOf(PointId id, const Vector3& viewpoint, double scale) const {
+    const Point& point = points_[id];
+    return metric_.ZoneOf(metric_.DistanceSquared(point.position, viewpoint, point.flat),
+                          point.radius_squared, scale);
+  }
+
+ private:
+  static constexpr double kSlackFactor = 1.2;
+  // Eyes are fewer than anchors, so their cells are this many typical radii wide.
+  static constexpr double kEyeCellRadii = 2;
+
+  // All that a move or a test reads, in one cache line.
+  struct alignas(64) Point {
+    Vector3 position;
+    double radius_squared = 0;
+    double slack_left = 0;
+    double stride = 0;  // How far it went in the step `moved_in`.
+    std::uint32_t moved_in = 0;
+    EyeId first_rider = kNone<EyeId>;
+    bool flat = false;
+    bool present = false;
+    bool anchor = false;
+    bool stale = false;   // To be filed again in this step; what shells know of it is void.
+    bool recast = false;  // More than its position changed.
+    bool listed = false;  // In movers_.
+  };
+
+  struct Eye {
+    explicit Eye(Pool* pool) : shell(pool) {}
+
+    Vector3 position;
+    Vector3 scanned_at;
+    Entry filed;
+    Shell shell;
+    Layer layer = 0;
+    PointId ridden = kNone<PointId>;
+    EyeId next_rider = kNone<EyeId>;
+    EyeId previous_rider = kNone<EyeId>;
+    bool present = false;
+    bool jumped = false;
+    bool needs_shell = false;
+  };
+
+  // One thread's working memory.
+  struct alignas(64) Scratch {
+    explicit Scratch(Pool* pool) : near_pairs(pool), far_pairs(pool) {}
+
+    SearchBuffers search;
+    std::vector<PointId> stale;
+    std::vector<PointId> ridden;  // Moved, with eyes on them.
+    std::vector<PointId> moved;   // Stops growing once there are enough to wake every eye.
+    PoolVector<Pair> near_pairs;
+    PoolVector<Pair> far_pairs;
+  };
+
+  // tracker.cc
+  void MoveOne(PointId id, const Vector3& to, Scratch& scratch);
+  void MarkStale(PointId id, Scratch& scratch);
+  void Recast(PointId id);
+  void Count(const Point& point, int by);
+  void LearnTypicalRadius();
+  void RetireIdleMovers();
+  void RefileAnchors();
+  void Refile(PointId id);
+  void MeetEyes(PointId id, Scratch& scratch) const;
+  template <typename Visit>
+  void SearchEyes(PointId id, Seek seek, SearchBuffers& buffers, Visit visit) const;
+  void WakeEyesAroundMovers();
+  size_t wake_all_at() const { return eye_ids_.taken() / 16 + 1; }
+
+  // tracker_eyes.cc
+  void RefileEyes();
+  void RefileEye(EyeId id);
+  void FileEye(Eye& eye, double slack);
+  void ScanMovers(Eye& eye, PoolVector<Key>& points);
+  bool MayHaveCrossed(const Eye& eye, const Point& point, double distance_squared) const;
+
+  // The slack for something that goes `stride` a step among rims of `radius`, or 0 if it is so fast
+  // that each step is better taken as a jump. `key` and the step stagger those of one speed.
+  double SlackFor(double stride, double radius, Key key) const;
+
+  Metric metric_;
+  Pool& pool_;
+  Workers& workers_;
+  std::vector<Scratch> scratch_;
+  std::uint32_t step_ = 1;
+
+  Table<PointId, Point> points_;
+  Table<PointId, Layer> layers_;
+  Catalog point_catalog_;
+  std::vector<PointId> stale_;
+  std::vector<PointId> movers_;  // Anchors that have, or lately had, slack.
+  size_t next_mover_ = 0;
+
+  // How many anchors have a radius of each binary order of magnitude.
+  std::array<int, 64> radius_counts_{};
+  bool radius_counts_changed_ = false;
+  double typical_radius_;
+
+  HandleSource<EyeId> eye_ids_;
+  Table<EyeId, Eye> eyes_;
+  Catalog eye_catalog_;
+  std::vector<EyeId> stirred_eyes_;  // Added or moved, not by riding.
+  bool all_awake_ = false;
+  HandleSet<EyeId> awake_;
+  PoolVector<Pair> far_pairs_;
+};
+
+}  // namespace ambit::spatial
