@@ -46,9 +46,9 @@ size_t MatchBlocksAs(std::span<const Run> runs, const Probe& probe, Match* match
     for (const Block& block : run) {
       std::uint32_t lanes = 0;
       for (size_t i = 0; i < Block::kLanes; i += hn::Lanes(d)) {
-        const auto distance_squared =
-            SquaredLength(hn::Sub(hn::LoadU(d, &block.x[i]), x), hn::Sub(hn::LoadU(d, &block.y[i]), y),
-                          hn::Mul(hn::Sub(hn::LoadU(d, &block.z[i]), z), height));
+        const auto distance_squared = SquaredLength(
+            hn::Sub(hn::LoadU(d, &block.x[i]), x), hn::Sub(hn::LoadU(d, &block.y[i]), y),
+            hn::Mul(hn::Sub(hn::LoadU(d, &block.z[i]), z), height));
         const auto reach = hn::LoadU(d, &block.reach[i]);
         const auto outer_rim = hn::Mul(reach, outer_reach);
         const auto slack = hn::Add(hn::LoadU(d, &block.slack[i]), own_slack);
@@ -135,7 +135,7 @@ void FindCrossings(std::span<const RimBlock> rims, const Vector3& from, const Ve
 
 void Sort(std::span<std::uint32_t> numbers) {
   constexpr size_t kWorthVectors = 8;
-  if (numbers.size() < kWorthVectors) return std::ranges::sort(numbers);
+  if (numbers.size() < kWorthVectors) return std::sort(numbers.begin(), numbers.end());
   thread_local const hwy::Sorter sorter;
   sorter(numbers.data(), numbers.size(), hwy::SortAscending());
 }

@@ -18,7 +18,9 @@ struct Quadtree::Square {
   double y = 0;
   double half = 0;
 
-  int Quadrant(const Vector3& point) const { return (point.x >= x ? 1 : 0) | (point.y >= y ? 2 : 0); }
+  int Quadrant(const Vector3& point) const {
+    return (point.x >= x ? 1 : 0) | (point.y >= y ? 2 : 0);
+  }
   Square Quarter(int quadrant) const {
     return {x + half * ((quadrant & 1) - 0.5), y + half * ((quadrant >> 1) - 0.5), half / 2};
   }

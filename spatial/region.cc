@@ -34,7 +34,8 @@ absl::StatusOr<std::vector<PointId>> Find(const Tracker& tracker, const Sphere& 
   const double reach = sphere.radius * (1 + kRelativeError) + kAbsoluteError;
   return Filter(tracker, Rect::Around(tracker.metric().Upright(sphere.center), reach),
                 [&](const Vector3& point) {
-                  return bg::comparable_distance(point, sphere.center) <= sphere.radius * sphere.radius;
+                  return bg::comparable_distance(point, sphere.center) <=
+                         sphere.radius * sphere.radius;
                 });
 }
 

@@ -75,7 +75,8 @@ void Tracker::Move(std::span<const PointId> ids, std::span<const double> xyz) {
     };
     for (size_t i = 0; i < ids.size(); ++i) {
       if (i + kLookAhead < ids.size() && mine(ids[i + kLookAhead])) Prefetch(ids[i + kLookAhead]);
-      if (mine(ids[i])) MoveOne(ids[i], {xyz[3 * i], xyz[3 * i + 1], xyz[3 * i + 2]}, scratch_[thread]);
+      if (mine(ids[i]))
+        MoveOne(ids[i], {xyz[3 * i], xyz[3 * i + 1], xyz[3 * i + 2]}, scratch_[thread]);
     }
   });
 }

@@ -85,12 +85,15 @@ class Tracker {
   const Vector3& position(PointId id) const { return points_[id].position; }
   double radius_squared(PointId id) const { return points_[id].radius_squared; }
   bool flat(PointId id) const { return points_[id].flat; }
+  bool is_anchor(PointId id) const { return points_[id].anchor; }
   void Prefetch(PointId id) const { points_.Prefetch(id); }
 
-  Zone ZoneOf(PointId id, const Vector3& viewpoint, double scale) const {
+  // As of the last BeginStep.
+  const Vector3& position(EyeId id) const { return eyes_[id].position; }
+  Zone ZoneOf(EyeId eye, PointId id) const {
     const Point& point = points_[id];
-    return metric_.ZoneOf(metric_.DistanceSquared(point.position, viewpoint, point.flat),
-                          point.radius_squared, scale);
+    return metric_.ZoneOf(metric_.DistanceSquared(point.position, position(eye), point.flat),
+                          point.radius_squared, eyes_[eye].filed.reach);
   }
 
  private:

@@ -129,7 +129,8 @@ void Tracker::ScanMovers(Eye& eye, PoolVector<Key>& points) {
     const Point& point = points_[PointId{mover.key}];
     const double distance_squared = metric.DistanceSquared(point.position, viewpoint, point.flat);
     const auto zone = Raw(metric.ZoneOf(distance_squared, point.radius_squared, scale));
-    if (zone == mover.zone && !point.stale) [[likely]] continue;
+    if (zone == mover.zone && !point.stale) [[likely]]
+      continue;
 
     const bool untested = mover.zone == Shell::Mover::kUntested;
     if (point.stale && !untested) {

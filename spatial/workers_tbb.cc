@@ -18,7 +18,8 @@ void Workers::RunOnPool(Job& job) {
     arena_ = std::make_shared<Arena>(std::min(threads_, tbb::info::default_concurrency()));
   }
   arena_->execute([&] {
-    tbb::parallel_for(0, threads_, [&](int thread) { Work(job, thread); }, tbb::simple_partitioner());
+    tbb::parallel_for(
+        0, threads_, [&](int thread) { Work(job, thread); }, tbb::simple_partitioner());
   });
 }
 

@@ -1,0 +1,191 @@
+#include "relevancy/connections.h"
+
+namespace ambit::relevancy {
+namespace {
+
+void SortLists(Connection& connection) {
+  for (auto* list :
+       {&connection.layers, &connection.groups, &connection.shown, &connection.blocked}) {
+    std::ranges::sort(*list);
+    list->erase(std::unique(list->begin(), list->end()), list->end());
+  }
+  std::erase(connection.layers, 0);
+}
+
+// Whether they differ in no more than where their cameras are and what they may spend.
+bool SameRules(const Connection& a, const Connection& b) {
+  const auto same_viewer = [](const Viewer& x, const Viewer& y) {
+    return x.real_viewer == y.real_viewer && x.view_target == y.view_target &&
+           x.range_scale == y.range_scale && x.location.has_value() == y.location.has_value();
+  };
+  return std::ranges::equal(a.viewers, b.viewers, same_viewer) && a.layers == b.layers &&
+         a.groups == b.groups && a.shown == b.shown && a.blocked == b.blocked;
+}
+
+}  // namespace
+
+Connections::Connections(Entities& entities, spatial::Tracker& tracker, spatial::Pool& pool)
+    : entities_(entities),
+      tracker_(tracker),
+      pool_(pool),
+      watching_(pool),
+      listing_(pool),
+      by_layer_(pool),
+      by_group_(pool) {}
+
+void Connections::Put(const Connection& connection) {
+  incoming_ = connection;
+  SortLists(incoming_);
+  const auto [it, added] = seats_.try_emplace(connection.id);
+  if (added) {
+    it->second = free_seats_.Take();
+    all_is_stale_ = true;
+  }
+  const Seat seat = it->second;
+  Session& session = sessions_.Reach(seat, &pool_);
+  if (!added && SameRules(session.record, incoming_)) {
+    session.record = incoming_;
+    for (size_t i = 0; i < connection.viewers.size(); ++i) {
+      if (connection.viewers[i].location) MoveEyes(session, i);
+    }
+    return;
+  }
+  IndexRecord(seat, false);
+  session.record = incoming_;
+  IndexRecord(seat, true);
+  Unsettle(seat);
+}
+
+void Connections::Remove(Seat seat) {
+  Unbind(seat);
+  IndexRecord(seat, false);
+  seats_.erase(sessions_[seat].record.id);
+  // Assigning to a pool's list would keep its memory.
+  std::destroy_at(&sessions_[seat]);
+  std::construct_at(&sessions_[seat], &pool_);
+  free_seats_.Return(seat);
+  all_is_stale_ = true;
+}
+
+bool Connections::Move(const ViewerMove& move) {
+  const Seat seat = Find(move.connection);
+  if (seat == kNoSeat || move.viewer >= sessions_[seat].record.viewers.size()) return false;
+  Viewer& viewer = sessions_[seat].record.viewers[move.viewer];
+  if (move.direction) viewer.direction = move.direction;
+  if (move.location) {
+    if (!viewer.location) Unsettle(seat);
+    viewer.location = move.location;
+    MoveEyes(sessions_[seat], move.viewer);
+  }
+  return true;
+}
+
+void Connections::MoveEyes(Session& session, size_t viewer) {
+  if (session.unsettled) return;
+  const auto first = std::ranges::find(session.eyes, session.views[viewer].eye);
+  for (const spatial::EyeId eye : std::span(first, 1 + session.record.layers.size())) {
+    tracker_.MoveEye(eye, *session.record.viewers[viewer].location);
+  }
+}
+
+void Connections::Suspect(Seat seat, Slot slot) {
+  Session& session = sessions_[seat];
+  if (session.unsettled || session.record.id == 0) return;
+  session.suspects.push_back(slot);
+  disturbed_.Insert(seat);
+}
+
+void Connections::Unsettle(Seat seat) {
+  sessions_[seat].unsettled = true;
+  disturbed_.Insert(seat);
+}
+
+void Connections::Settle() {
+  for (const Seat seat : disturbed_.members()) {
+    if (!sessions_[seat].unsettled) continue;
+    Unbind(seat);
+    Bind(seat);
+  }
+  if (!std::exchange(all_is_stale_, false)) return;
+  all_.clear();
+  for (const auto& [id, seat] : seats_) all_.push_back(seat);
+}
+
+void Connections::IndexRecord(Seat seat, bool present) {
+  const Connection& record = sessions_[seat].record;
+  for (const spatial::Layer layer : record.layers) by_layer_.Set(layer, seat, present);
+  for (const std::uint64_t group : record.groups) by_group_.Set(group, seat, present);
+  for (const auto* list : {&record.shown, &record.blocked}) {
+    for (const EntityId id : *list) {
+      listing_.Set(id, seat, present);
+      MarkNamed(id);
+    }
+  }
+}
+
+void Connections::Bind(Seat seat) {
+  Session& session = sessions_[seat];
+  for (const Viewer& viewer : session.record.viewers) {
+    View view{entities_.Find(viewer.real_viewer), entities_.Find(viewer.view_target)};
+    if (view.view_target == kNoSlot) view.view_target = view.real_viewer;
+    if (viewer.range_scale != 0) view.range_scale = viewer.range_scale;
+    AddEyes(seat, viewer, view);
+    session.views.push_back(view);
+
+    Watch(seat, viewer.real_viewer);
+    Watch(seat, viewer.view_target);
+    Slot carried = view.view_target;
+    if (carried != kNoSlot) Watch(seat, entities_.links(carried).movement_base.entity);
+    for (int link = 0; link < kMaxLinks && carried != kNoSlot; ++link) {
+      const EntityId parent = entities_.links(carried).attach_parent.entity;
+      Watch(seat, parent);
+      carried = entities_.Find(parent);
+    }
+
+    for (const Slot own : {view.real_viewer, view.view_target}) {
+      if (own != kNoSlot && !session.HasLayer(entities_.links(own).layer)) off_layer_.insert(seat);
+    }
+  }
+}
+
+void Connections::AddEyes(Seat seat, const Viewer& viewer, View& view) {
+  if (!viewer.location && (view.view_target == kNoSlot || !entities_.placed(view.view_target))) {
+    return;
+  }
+  Session& session = sessions_[seat];
+  const auto add = [&](spatial::Layer layer) {
+    const spatial::EyeId eye = viewer.location
+                                   ? tracker_.AddEye(layer, view.range_scale, *viewer.location)
+                                   : tracker_.AddEye(layer, view.range_scale, view.view_target);
+    seats_by_eye_.Reach(eye) = seat;
+    return session.eyes.emplace_back(eye);
+  };
+  view.eye = add(0);
+  for (const spatial::Layer layer : session.record.layers) add(layer);
+}
+
+void Connections::Unbind(Seat seat) {
+  Session& session = sessions_[seat];
+  for (const spatial::EyeId eye : session.eyes) tracker_.RemoveEye(eye);
+  for (const EntityId id : session.watched) watching_.Set(id, seat, false);
+  off_layer_.erase(seat);
+  session.eyes.clear();
+  session.watched.clear();
+  session.views.clear();
+}
+
+void Connections::Watch(Seat seat, EntityId id) {
+  if (id == 0) return;
+  sessions_[seat].watched.push_back(id);
+  watching_.Set(id, seat, true);
+  MarkNamed(id);
+}
+
+void Connections::MarkNamed(EntityId id) {
+  if (const Slot slot = entities_.Find(id); slot != kNoSlot) {
+    entities_[slot].named = true;
+    entities_[slot].plain = false;
+  }
+}
+
+}  // namespace ambit::relevancy

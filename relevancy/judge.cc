@@ -1,0 +1,230 @@
+#include "relevancy/judge.h"
+
+#include <algorithm>
+
+#include "relevancy/order.h"
+#include "relevancy/rules.h"
+
+namespace ambit::relevancy {
+
+using spatial::Recycle;
+using spatial::Zone;
+
+Judge::Judge(State& state, int thread)
+    : state_(state),
+      thread_(thread),
+      suspects_(&state.pool),
+      leaders_(&state.pool),
+      to_walk_(&state.pool),
+      left_(&state.pool),
+      entered_(&state.pool),
+      slots_(&state.pool),
+      ids_(&state.pool),
+      reasons_(&state.pool),
+      lingerers_(&state.pool) {}
+
+void Judge::BeginTick() {
+  Recycle(suspects_);
+  Recycle(slots_);
+  Recycle(ids_);
+  Recycle(reasons_);
+  Recycle(lingerers_);
+}
+
+void Judge::Gather(std::span<const Seat> seats) {
+  constexpr size_t kLookAhead = 2;
+  constexpr size_t kMostPrefetched = 32;
+  suspects_.clear();
+  suspects_ends_.clear();
+  for (size_t i = 0; i < seats.size(); ++i) {
+    if (i + kLookAhead < seats.size()) {
+      for (const spatial::EyeId eye : state_.connections[seats[i + kLookAhead]].eyes) {
+        state_.tracker.PrefetchShell(eye);
+      }
+    }
+    const size_t first = suspects_.size();
+    GatherFor(seats[i]);
+    suspects_ends_.push_back(suspects_.size());
+    for (size_t n = first; n < std::min(suspects_.size(), first + kMostPrefetched); ++n) {
+      const Slot slot{suspects_[n]};
+      state_.connections[seats[i]].pairs.Prefetch(slot);
+      state_.entities.Prefetch(slot);
+      state_.tracker.Prefetch(slot);
+    }
+  }
+}
+
+void Judge::GatherFor(Seat seat) {
+  Session& session = state_.connections[seat];
+  bool jumped = false;
+  for (const spatial::EyeId eye : session.eyes) {
+    jumped |= state_.tracker.Scan(eye, thread_, suspects_);
+  }
+  if (jumped || session.unsettled) {
+    session.pairs.ForEach([&](Slot slot, std::uint32_t bits) {
+      if (session.unsettled || (bits & kNear) != 0) suspects_.push_back(Raw(slot));
+    });
+  }
+  if (session.unsettled) GatherUnsettled(session);
+  if (session.suspects.empty()) return;
+  for (const Slot slot : session.suspects) suspects_.push_back(Raw(slot));
+  session.suspects.clear();
+  spatial::Trim(session.suspects, 64);
+}
+
+// Everything at which a walk may end well, other than by range.
+void Judge::GatherUnsettled(const Session& session) {
+  if (session.views.empty()) return;
+  const Entities& entities = state_.entities;
+  const auto add = [&](Slot slot) {
+    if (slot != kNoSlot) seen_.Insert(slot);
+  };
+  for (const View& view : session.views) {
+    add(view.real_viewer);
+    add(view.view_target);
+  }
+  entities.AddDependents(seen_, 0, kMaxLinks);
+
+  const Connection& record = session.record;
+  for (const EntityId id : session.watched) add(entities.Find(id));
+  for (const EntityId id : record.shown) add(entities.Find(id));
+  entities.by_private_to().ForEach(record.id, add);
+  for (const std::uint64_t group : record.groups) entities.by_group().ForEach(group, add);
+  state_.public_by_layer.ForEach(0, add);
+  for (const spatial::Layer layer : record.layers) state_.public_by_layer.ForEach(layer, add);
+
+  for (const Slot slot : seen_.members()) suspects_.push_back(Raw(slot));
+  seen_.Clear();
+}
+
+std::int64_t Judge::Rule(std::span<const Seat> seats, std::span<Ruling> rulings) {
+  std::int64_t growth = 0;
+  size_t first = 0;
+  for (size_t i = 0; i < seats.size(); first = suspects_ends_[i++]) {
+    const auto suspects = std::span(suspects_).subspan(first, suspects_ends_[i] - first);
+    rulings[i] = suspects.empty() ? Ruling{} : RuleOn(seats[i], suspects);
+    growth += std::int64_t{rulings[i].entered} - rulings[i].left;
+  }
+  return growth;
+}
+
+Ruling Judge::RuleOn(Seat seat, std::span<const spatial::Key> suspects) {
+  Session& session = state_.connections[seat];
+
+  // Range first, because a follower's walk reads its leader's.
+  for (const spatial::Key key : suspects) {
+    const Slot slot{key};
+    const Node& node = state_.entities[slot];
+    const std::uint32_t before = session.pairs.Get(slot);
+    const std::uint32_t range = RangeBits(seat, slot, before);
+    const bool flipped = ((range ^ before) & kNear) != 0;
+    if (node.first_follower != kNoSlot && (flipped || session.unsettled)) leaders_.push_back(slot);
+    if (node.plain) {
+      Record(session, slot, before, range == 0 ? 0 : range | kMember);
+    } else {
+      Record(session, slot, before, range | (before & kMember));
+      to_walk_.push_back(slot);
+    }
+  }
+
+  if (!leaders_.empty()) AddFollowers();
+  for (const Slot slot : to_walk_) {
+    const std::uint32_t before = session.pairs.Get(slot);
+    const bool member = IsRelevant(Verdict(state_, session, slot));
+    Record(session, slot, before, member ? before | kMember : before & ~kMember);
+  }
+  to_walk_.clear();
+  return Publish(seat);
+}
+
+// Adds to the walks whatever follows leaders_, as far as the link limit lets it.
+void Judge::AddFollowers() {
+  const Entities& entities = state_.entities;
+  for (const Slot leader : leaders_) seen_.Insert(leader);
+  size_t next = 0;
+  for (int link = 0; link < kMaxLinks && next < seen_.members().size(); ++link) {
+    for (const size_t end = seen_.members().size(); next < end; ++next) {
+      for (Slot slot = entities[seen_.members()[next]].first_follower; slot != kNoSlot;
+           slot = entities[slot].next_follower) {
+        if (seen_.Insert(slot)) to_walk_.push_back(slot);
+      }
+    }
+  }
+  seen_.Clear();
+  leaders_.clear();
+}
+
+// The range test with hysteresis. Running it twice in a tick changes nothing more.
+inline std::uint32_t Judge::RangeBits(Seat seat, Slot slot, std::uint32_t before) {
+  Session& session = state_.connections[seat];
+  const bool tested =
+      !session.views.empty() &&
+      (state_.entities[slot].plain ||
+       (state_.tracker.is_anchor(slot) && !ConnectionRow(state_.entities, session, slot)));
+  const Zone zone = tested ? NearestZone(state_.tracker, session, slot) : Zone::kOutside;
+  const bool passed = tested && (before & kNear) != 0;
+  const bool lingered = (before & kLingers) != 0;
+
+  if (zone == Zone::kInRange || (passed && zone == Zone::kInMargin)) {
+    if (lingered) session.lingering_since.erase(slot);
+    return kNear;
+  }
+  if (lingered) {
+    const auto since = session.lingering_since.find(slot);
+    if (passed && state_.now - since->second < state_.config.linger_seconds)
+      return kNear | kLingers;
+    session.lingering_since.erase(since);
+  } else if (passed && state_.now - state_.last_tick_time < state_.config.linger_seconds) {
+    session.lingering_since[slot] = state_.last_tick_time;
+    lingerers_.emplace_back(seat, slot);
+    return kNear | kLingers;
+  }
+  return 0;
+}
+
+inline void Judge::Record(Session& session, Slot slot, std::uint32_t before, std::uint32_t after) {
+  if (before == after) return;
+  session.pairs.Set(slot, after);
+  if (((before ^ after) & kMember) == 0) return;
+  const Node& node = state_.entities[slot];
+  if ((after & kMember) != 0) {
+    entered_.push_back(OrderKey(slot, node.depth));
+  } else {
+    left_.push_back(OrderKey(slot, node.depth_before));
+  }
+}
+
+Ruling Judge::Publish(Seat seat) {
+  const Ruling ruling{seat, thread_, slots_.size(), static_cast<std::uint32_t>(left_.size()),
+                      static_cast<std::uint32_t>(entered_.size())};
+  const Entities& entities = state_.entities;
+  Session& session = state_.connections[seat];
+  const auto publish = [&](Slot slot, Reason reason) {
+    slots_.push_back(slot);
+    reasons_.push_back(reason);
+    return ChecksumTerm(ids_.emplace_back(entities[slot].id));
+  };
+
+  if (!left_.empty()) {
+    SortLeadersFirst(entities, &Node::leader_before, left_);
+    for (size_t i = left_.size(); i-- > 0;) {
+      const Slot slot{left_[i]};
+      const bool by_range = entities[slot].plain && !session.views.empty();
+      session.set_checksum -=
+          publish(slot, by_range ? Reason::kOutOfRange : Verdict(state_, session, slot));
+    }
+    session.pairs.Trim();
+  }
+  if (!entered_.empty()) {
+    SortLeadersFirst(entities, &Node::leader, entered_);
+    for (const std::uint32_t slot : entered_) {
+      session.set_checksum += publish(Slot{slot}, Reason::kUnspecified);
+    }
+  }
+  session.set_size += entered_.size() - left_.size();
+  left_.clear();
+  entered_.clear();
+  return ruling;
+}
+
+}  // namespace ambit::relevancy

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+
+#include "relevancy/connections.h"
+#include "spatial/pool.h"
+
+namespace ambit::relevancy {
+
+// The pairs that have begun to linger, oldest first. They are out of range, so no search finds
+// them. A pair that stops lingering early stays listed until its time is up.
+class LingerQueue {
+ public:
+  LingerQueue(double linger_seconds, spatial::Pool& pool)
+      : linger_seconds_(linger_seconds), items_(&pool) {}
+
+  // `since` never goes back.
+  void Push(Seat seat, Slot slot, double since) {
+    std::uint64_t& latest = latest_.Reach(slot);
+    items_.push_back({since, latest, seat, slot});
+    latest = first_ + items_.size() - 1;
+  }
+
+  // Takes out the pairs whose time is up, and calls `visit(Seat, Slot)` for each.
+  template <typename Visit>
+  void Expire(double now, Visit visit) {
+    for (; !items_.empty() && now - items_.front().since >= linger_seconds_; ++first_) {
+      visit(items_.front().seat, items_.front().slot);
+      items_.pop_front();
+    }
+  }
+
+  template <typename Visit>
+  void ForEachSeat(Slot slot, Visit visit) const {
+    if (Raw(slot) >= latest_.size()) return;
+    for (std::uint64_t n = latest_[slot]; n >= first_; n = items_[n - first_].earlier) {
+      visit(items_[n - first_].seat);
+    }
+  }
+
+ private:
+  struct Item {
+    double since;
+    std::uint64_t earlier;  // The number of the item before it for the same slot.
+    Seat seat;
+    Slot slot;
+  };
+
+  double linger_seconds_;
+  std::pmr::deque<Item> items_;
+  std::uint64_t first_ = 1;  // The number of the front item.
+  spatial::Table<Slot, std::uint64_t> latest_;
+};
+
+}  // namespace ambit::relevancy
