@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Installs what a job needs and the machine lacks, on Debian 12. It names each package first, and
+# uses sudo when not root.
+#
+#   scripts/packages.sh build        the compiler and libraries
+#   scripts/packages.sh lint         the linters
+#   scripts/packages.sh NAME...      any other Debian packages
+set -euo pipefail
+
+build=(
+  g++ cmake ninja-build pkg-config
+  libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto libssl-dev
+  libabsl-dev libboost1.81-dev libhwy-dev libtbb-dev
+  nlohmann-json3-dev prometheus-cpp-dev libcpp-httplib-dev libspdlog-dev libxxhash-dev
+  libgtest-dev libgmock-dev libbenchmark-dev
+)
+lint=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy git)
+
+wanted=()
+for name in "$@"; do
+  case $name in
+    build) wanted+=("${build[@]}") ;;
+    lint) wanted+=("${lint[@]}") ;;
+    *) wanted+=("$name") ;;
+  esac
+done
+
+if ! command -v dpkg-query >/dev/null; then
+  echo "This is not Debian, so nothing is installed. You need the equivalents of: ${wanted[*]}" >&2
+  exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+  state=$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null || true)
+  [[ $state == installed* ]] || missing+=("$package")
+done
+((${#missing[@]} > 0)) || exit 0
+
+as_root=()
+((EUID == 0)) || as_root=(sudo)
+echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  apt-get install -y -qq --no-install-recommends "${missing[@]}"
