@@ -1,6 +1,4 @@
 #include <gmock/gmock.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -11,6 +9,7 @@
 
 #include "client/grpc_transport.h"
 #include "client/test_game.h"
+#include "client/test_relay.h"
 #include "client/threaded_client.h"
 #include "service/server.h"
 
@@ -146,7 +145,24 @@ TEST_F(Remote, GivesTheSameDeltasAsEmbeddedAndDeletesItsWorld) {
   EXPECT_TRUE(Eventually([&] { return server_->world_count() == 0; }));
 }
 
-TEST_F(Remote, ARepeatAppliesOnceWhereverTheStreamIsCut) {
+TEST_F(Remote, SetsConvergeWhereverTheSocketIsCut) {
+  constexpr int kTicks = 8;
+  Restart();
+  options_.address = "unix:" + Path("relay");
+  for (const auto side : {TestRelay::kClient, TestRelay::kServer}) {
+    int cuts = 0;
+    for (bool cut = true; cut && !HasFailure(); cuts += cut) {
+      SCOPED_TRACE(testing::Message() << "side " << side << ", after burst " << cuts + 1);
+      const TestRelay relay(Path("relay"), Path("socket"), side, cuts + 1);
+      const auto world = OpenRemote("w" + std::to_string(cuts), kScheduled, options_);
+      TestGame(*world, kScheduled, 2).Play(kTicks);
+      cut = relay.has_cut();
+    }
+    EXPECT_GT(cuts, kTicks);
+  }
+}
+
+TEST_F(Remote, ARepeatAppliesOnceWhicheverMessageIsLost) {
   Restart();
   const Outcome whole = PlayScript(2, kHasty, {}, {});
   for (const Fault fault : {Fault::kRequestLost, Fault::kAnswerLost, Fault::kAnswerCutShort}) {
@@ -213,11 +229,8 @@ TEST_F(Remote, JoinsASplitLoadAndItsSplitAnswerIntoOne) {
 
 TEST_F(Remote, OutlastsAServerThatNeverAnswers) {
   // As with a frozen process, the kernel takes the connection and nobody reads from it.
-  const int frozen = socket(AF_UNIX, SOCK_STREAM, 0);
-  sockaddr_un address{.sun_family = AF_UNIX};
-  Path("socket").copy(address.sun_path, sizeof address.sun_path - 1);
-  ASSERT_EQ(bind(frozen, reinterpret_cast<sockaddr*>(&address), sizeof address), 0);
-  ASSERT_EQ(listen(frozen, 8), 0);
+  const int frozen = OpenSocket(Path("socket"), /*listening=*/true);
+  ASSERT_GE(frozen, 0);
 
   options_.answer_timeout = 500ms;
   const auto world = Open();
