@@ -26,8 +26,9 @@ using Resolved = std::unique_ptr<addrinfo, void (*)(addrinfo*)>;
 Resolved Resolve(const Address& address) {
   const addrinfo hints{.ai_socktype = SOCK_STREAM};
   addrinfo* list = nullptr;
-  getaddrinfo(address.host.c_str(), std::to_string(address.port).c_str(), &hints, &list);
-  return {list, freeaddrinfo};
+  const int error =
+      getaddrinfo(address.host.c_str(), std::to_string(address.port).c_str(), &hints, &list);
+  return {error == 0 ? list : nullptr, freeaddrinfo};
 }
 
 bool IsLoopback(const addrinfo& entry) {

@@ -59,7 +59,7 @@ absl::StatusOr<Worlds::Handle> ApplyTick(Worlds& worlds, v1::TickRequest& reques
   FromProto(request, changes);
   const bool load = RecordBytes(changes) > kLoadBytes;
   if (load) Free(request);  // The world is about to grow, and can have this memory.
-  const absl::Status status = (*world)->Tick(header, changes, answer);
+  absl::Status status = (*world)->Tick(header, changes, answer);
   if (load) {
     changes = {};
     worlds.NoteFreedMemory();

@@ -130,7 +130,8 @@ absl::Status ReadArguments(std::span<const std::string> arguments, const std::ve
     if (equals != absl::string_view::npos) {
       text = argument.substr(equals + 1);
     } else if (!std::holds_alternative<bool*>(flag->value)) {
-      if (++i == arguments.size() || absl::StartsWith(arguments[i], "--")) {
+      ++i;
+      if (i == arguments.size() || absl::StartsWith(arguments[i], "--")) {
         return absl::InvalidArgumentError(absl::StrCat(name, " needs a value"));
       }
       text = arguments[i];

@@ -45,7 +45,7 @@ absl::Status HostedWorld::Tick(const TickHeader& header, const Changes& changes,
 absl::Status HostedWorld::Apply(const Changes& changes) {
   const Clock::time_point start = Clock::now();
   try {
-    const absl::Status status = world_->Tick(changes);
+    absl::Status status = world_->Tick(changes);
     if (!status.ok()) return world_->lost() ? Lose(status.message()) : status;
   } catch (const std::bad_alloc&) {
     return Lose("the server ran out of memory");
