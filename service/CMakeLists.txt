@@ -17,11 +17,6 @@ ambit_library(ambit_service
   PRIVATE ambit_proto absl::cleanup absl::time gRPC::grpc++_reflection OpenSSL::Crypto
           PkgConfig::httplib Threads::Threads)
 
-# The programs need the engine.
-if(NOT TARGET ambit_relevancy)
-  return()
-endif()
-
 add_executable(ambit-server main.cc)
 target_compile_definitions(ambit-server PRIVATE AMBIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ambit-server PRIVATE ambit_service)
