@@ -20,6 +20,10 @@ if(TARGET ambit_service AND TARGET ambit_client_remote)
     PRIVATE absl::str_format nlohmann_json::nlohmann_json)
 
   add_executable(ambit-loadtest main.cc)
+  # Abseil knows a flag's type by a symbol's address. Hidden from its shared library, a bool flag
+  # would take the next argument as its value.
+  set_target_properties(ambit-loadtest PROPERTIES
+    CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN OFF)
   target_compile_definitions(ambit-loadtest PRIVATE AMBIT_VERSION="${PROJECT_VERSION}")
   target_link_libraries(ambit-loadtest PRIVATE
     ambit_loadtest ambit_scenes ambit_trace ambit_client_embedded ambit_client_remote ambit_service
