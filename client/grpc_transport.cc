@@ -32,6 +32,7 @@ class GrpcTransport final : public Transport {
         config_(config),
         options_(std::move(options)),
         token_(std::move(token)),
+        channel_(channel),
         stub_(channel) {}
 
   ~GrpcTransport() override {
@@ -43,8 +44,8 @@ class GrpcTransport final : public Transport {
     }
   }
 
-  void SetWhileWaiting(std::function<bool()> keep_waiting) override {
-    keep_waiting_ = std::move(keep_waiting);
+  void SetWhileWaiting(const std::function<bool()>& keep_waiting) override {
+    keep_waiting_ = keep_waiting;
   }
 
   absl::Status Create() override {
@@ -123,6 +124,10 @@ class GrpcTransport final : public Transport {
 
  private:
   std::unique_ptr<grpc::ClientContext> NewContext() {
+    // A call on a failed channel ends at once, before gRPC has had a thread to reconnect on.
+    if (channel_->GetState(/*try_to_connect=*/true) == GRPC_CHANNEL_TRANSIENT_FAILURE) {
+      channel_->WaitForConnected(std::chrono::system_clock::now() + milliseconds{200});
+    }
     // A token file that is being replaced may be unreadable for a moment.
     if (auto token = ReadToken(options_); token.ok()) token_ = *std::move(token);
     auto context = std::make_unique<grpc::ClientContext>();
@@ -194,6 +199,7 @@ class GrpcTransport final : public Transport {
   std::string token_;
   std::function<bool()> keep_waiting_;
 
+  std::shared_ptr<grpc::Channel> channel_;
   Stub stub_;
   grpc::CompletionQueue queue_;
   std::unique_ptr<grpc::ClientContext> stream_context_;

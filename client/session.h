@@ -23,7 +23,7 @@ struct SessionOptions {
 
   // The first retry is immediate. Then each pause is between half and all of a bound that doubles.
   std::chrono::milliseconds first_backoff{50};
-  std::chrono::milliseconds max_backoff{1000};
+  std::chrono::milliseconds max_backoff{500};
 };
 
 // The work of the client's thread: turns commits into ticks, one in flight at a time, and gets

@@ -21,7 +21,7 @@ class Transport {
   virtual ~Transport() = default;
 
   // A call that waits runs this many times a second, and ends with CANCELLED if it gives false.
-  virtual void SetWhileWaiting(std::function<bool()> /*keep_waiting*/) {}
+  virtual void SetWhileWaiting(const std::function<bool()>& /*keep_waiting*/) {}
 
   // Starts an empty world, in place of any earlier one.
   virtual absl::Status Create() = 0;

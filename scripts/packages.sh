@@ -12,7 +12,7 @@ build=(
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto libssl-dev
   libabsl-dev libboost1.81-dev libhwy-dev libtbb-dev
   nlohmann-json3-dev prometheus-cpp-dev libcpp-httplib-dev libspdlog-dev libxxhash-dev
-  libgtest-dev libgmock-dev libbenchmark-dev
+  libgtest-dev libgmock-dev libbenchmark-dev openssl
 )
 lint=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy git)
 

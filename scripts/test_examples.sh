@@ -7,6 +7,7 @@ cd "$(dirname "$0")/.."
 # shellcheck source=scripts/example_server.sh
 source scripts/example_server.sh
 
+scripts/packages.sh python3-grpcio python3-protobuf
 cmake --build "$build" --target ambit-server game_loop
 start_server "$build/bin/ambit-server"
 

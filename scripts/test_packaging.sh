@@ -15,6 +15,7 @@ build_game() {
   cmake --build "$scratch/$1" >"$scratch/build.log" || fail "$(cat "$scratch/build.log")"
 }
 
+scripts/packages.sh dpkg-dev file git
 cmake --build "$build" --target ambit_installed
 cmake --install "$build" --prefix "$scratch/prefix" >/dev/null
 build_game installed -DCMAKE_PREFIX_PATH="$scratch/prefix"
