@@ -41,3 +41,7 @@ if(TARGET ambit_service AND TARGET ambit_client_remote)
               --tick_rate=5 --unpaced --verify --json)
   endif()
 endif()
+
+if(AMBIT_BUILD_TESTS AND AMBIT_WITH_GRPC AND NOT AMBIT_SANITIZE)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,29 @@
+#include "loadtest/bench/contender.h"
+
+#include "loadtest/bench/measure.h"
+#include "relevancy/world.h"
+
+namespace ambit::loadtest {
+namespace {
+
+class Ambit final : public Contender {
+ public:
+  Ambit(const WorldConfig& config, int threads)
+      : world_(ValueOrExit(relevancy::World::Create(config, {.threads = threads}))) {}
+
+  std::span<const ConnectionDelta> Tick(const Changes& changes) override {
+    OkOrExit(world_->Tick(changes));
+    return world_->result().deltas;
+  }
+
+ private:
+  std::unique_ptr<relevancy::World> world_;
+};
+
+}  // namespace
+
+std::unique_ptr<Contender> MakeAmbit(const WorldConfig& config, int threads) {
+  return std::make_unique<Ambit>(config, threads);
+}
+
+}  // namespace ambit::loadtest

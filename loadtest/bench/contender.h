@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "ambit/deltas.h"
+#include "proto/changes.h"
+
+namespace ambit::loadtest {
+
+// Something that turns changes by id into deltas by id: Ambit, or what one would write instead.
+class Contender {
+ public:
+  virtual ~Contender() = default;
+
+  // The deltas are valid until the next call.
+  virtual std::span<const ConnectionDelta> Tick(const Changes& changes) = 0;
+};
+
+std::unique_ptr<Contender> MakeAmbit(const WorldConfig& config, int threads = 1);
+
+// The baselines play the distance-only scenes: one tick of puts, then moves. They fill in only
+// `connection`, `left` and `entered`.
+
+// Boost.Geometry R-trees of cull boxes: one packed once for still entities, one repacked each tick.
+std::unique_ptr<Contender> MakeRTree();
+// Each entity is listed in every 100 m cell that its cull box touches, and a viewer reads one cell.
+std::unique_ptr<Contender> MakeCoverageGrid(double units_per_meter);
+
+}  // namespace ambit::loadtest

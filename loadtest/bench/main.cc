@@ -1,0 +1,14 @@
+// ambit-bench. scripts/bench.sh runs it and turns its figures into ratios.
+#include <benchmark/benchmark.h>
+
+#include "loadtest/bench/measure.h"
+
+int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  ambit::loadtest::RegisterTickBenchmarks();
+  ambit::loadtest::RegisterScalingBenchmarks();
+  ambit::loadtest::RegisterAwkwardBenchmarks();
+  ambit::loadtest::RegisterServerBenchmarks();
+  return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 2;
+}

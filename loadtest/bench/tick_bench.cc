@@ -1,0 +1,89 @@
+// tick/SCENE/ENGINE, and the same scenes under other settings.
+#include <map>
+
+#include "loadtest/bench/measure.h"
+
+namespace ambit::loadtest {
+namespace {
+
+struct Length {
+  const char* scene;
+  int warm_up;
+  int ticks;
+};
+
+// Each warm-up outlasts the first rebuild of every viewer's shell.
+constexpr Length kRoyale{"royale", 300, 1500};
+constexpr Length kCrowd{"crowd", 90, 200};
+constexpr Length kUniform{"uniform", 90, 200};
+constexpr Length kContinent{"continent", 50, 100};
+constexpr Length kTeleport{"teleport", 100, 500};
+constexpr Length kMatch{"match", 300, 1500};
+
+using Maker = std::function<std::unique_ptr<Contender>(WorldConfig)>;
+
+Maker Ambit(IndexKind index, int threads = 1) {
+  return [=](WorldConfig config) {
+    config.index = index;
+    return MakeAmbit(config, threads);
+  };
+}
+
+// All the benchmarks that give one `answer` must report the same events.
+void RegisterScene(const std::string& name, const Length& length, const std::string& answer,
+                   const Maker& make, double units_per_meter = 100) {
+  Register(name, length.ticks, [=](benchmark::State& state) {
+    const auto scene =
+        ValueOrExit(MakeScene({.name = length.scene, .units_per_meter = units_per_meter}));
+    const std::uint64_t hash = TimeTicks(state, *scene, *make(scene->config()), length.warm_up);
+
+    static std::map<std::string, std::pair<std::string, std::uint64_t>> firsts;
+    const auto& [first, first_hash] = firsts.try_emplace(answer, name, hash).first->second;
+    if (hash != first_hash) OkOrExit(absl::InternalError(name + " and " + first + " differ in their events"));
+  });
+}
+
+void RegisterVariant(const Length& length, const std::string& variant,
+                     const std::function<void(WorldConfig&)>& change) {
+  const std::string name = variant + "/" + length.scene;
+  RegisterScene(name, length, name, [=](WorldConfig config) {
+    change(config);
+    return MakeAmbit(config);
+  });
+}
+
+}  // namespace
+
+void RegisterTickBenchmarks() {
+  for (const Length& length : {kRoyale, kMatch, kCrowd, kUniform, kContinent, kTeleport}) {
+    const std::string scene = length.scene;
+    RegisterScene("tick/" + scene + "/grid", length, scene, Ambit(IndexKind::kGrid));
+    if (scene == "royale" || scene == "crowd") {
+      RegisterVariant(length, "hysteresis", [](WorldConfig& config) {
+        config.leave_margin = 0.1;
+        config.linger_seconds = 2;
+      });
+    }
+    if (scene == "match") {
+      RegisterVariant(length, "schedule", [](WorldConfig& config) { config.schedule.emplace(); });
+    }
+    if (scene == "continent") {
+      RegisterScene("two_threads/" + scene, length, scene, Ambit(IndexKind::kGrid, 2));
+    }
+    RegisterScene("tick/" + scene + "/quadtree", length, scene, Ambit(IndexKind::kQuadtree));
+    if (scene == "match") continue;
+
+    RegisterScene("tick/" + scene + "/rtree", length, scene, [](const WorldConfig&) { return MakeRTree(); });
+    RegisterScene("tick/" + scene + "/coverage_grid", length, scene,
+                  [](const WorldConfig&) { return MakeCoverageGrid(100); });
+    if (scene != "royale" && scene != "uniform") continue;
+
+    // A game in metres that never says so.
+    for (const auto& [name, index] : {std::pair{"grid", IndexKind::kGrid}, {"quadtree", IndexKind::kQuadtree}}) {
+      RegisterScene("metres/" + scene + "/" + name, length, scene + " in metres",
+                    [index = index](const WorldConfig&) { return MakeAmbit({.index = index}); }, 1);
+    }
+  }
+}
+
+}  // namespace ambit::loadtest
