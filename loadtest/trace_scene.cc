@@ -21,7 +21,8 @@ class TraceScene final : public Scene {
   TraceScene(const Trace& trace, double tick_rate)
       : trace_(trace), tick_rate_(tick_rate), unborn_(trace.tracks.size()) {
     std::iota(unborn_.begin(), unborn_.end(), 1);
-    std::ranges::stable_sort(unborn_, std::greater{}, [&](EntityId id) { return Birth(id); });
+    std::ranges::sort(unborn_, std::greater{},
+                      [&](EntityId id) { return std::pair(Birth(id), id); });
   }
 
   WorldConfig config() const override { return {.tick_rate = tick_rate_}; }
