@@ -1,0 +1,37 @@
+groups:
+  - name: ambit
+    rules:
+      - alert: AmbitDown
+        expr: up{job=~"ambit|ambit-proxy"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} does not answer."
+
+      - alert: AmbitSlowTicks
+        expr: histogram_quantile(0.99, rate(ambit_tick_duration_seconds_bucket[5m])) > 0.025
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} takes over 25 ms for one tick in a hundred."
+
+      - alert: AmbitNearlyFull
+        expr: >-
+          ambit_resident_memory_bytes / ambit_max_memory_bytes > 0.85
+          or ambit_worlds / ambit_max_worlds > 0.85
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} will soon refuse new worlds."
+
+      - alert: AmbitLimitReached
+        expr: increase(ambit_refusals_total{code="RESOURCE_EXHAUSTED"}[5m]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} refused a call for a limit. Its log names the flag."
+
+      - alert: AmbitBadCredentials
+        expr: increase(ambit_refusals_total{code="UNAUTHENTICATED"}[5m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} refused a token. Its log names the caller."

@@ -1,0 +1,7 @@
+apiVersion: v2
+name: ambit
+description: Interest management for multiplayer games, as replicas behind HAProxy
+type: application
+version: 0.1.0
+appVersion: 0.1.0
+kubeVersion: ">=1.25.0-0"

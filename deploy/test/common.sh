@@ -1,0 +1,98 @@
+# shellcheck shell=bash
+# Sourced by every part, from the project's root. Whatever `start` starts, and the scratch folder,
+# go when the part ends.
+
+bin=${BUILD_DIR:-$PWD/build}/bin
+scratch=$(mktemp -d)
+declare -A pid port
+
+clean_up() {
+  local status=$? name
+  ((status == 0)) || tail -n 15 "$scratch"/*.log >&2 2>/dev/null || true
+  for name in "${!pid[@]}"; do stop "$name"; done
+  rm -rf "$scratch"
+}
+trap clean_up EXIT
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+# conda_packages PACKAGE...: puts their programs first on PATH.
+conda_packages() {
+  local package prefix
+  for package in "$@"; do
+    prefix=$PWD/.cache/deploy/$package
+    if [[ ! -e $prefix/.installed ]]; then
+      command -v micromamba >/dev/null || fail "micromamba is needed to install $package"
+      rm -rf "$prefix"
+      micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$package"
+      touch "$prefix/.installed"
+    fi
+    PATH=$prefix/bin:$PATH
+  done
+}
+
+# start NAME COMMAND...: in the background, with its output in NAME.log.
+start() {
+  "${@:2}" >>"$scratch/$1.log" 2>&1 &
+  pid[$1]=$!
+}
+
+stop() {
+  kill -KILL "${pid[$1]}" 2>/dev/null || true
+  wait "${pid[$1]}" 2>/dev/null || true
+  unset "pid[$1]"
+}
+
+# finish NAME: waits for it to exit with 0.
+finish() {
+  wait "${pid[$1]}" || fail "$1 exited with $?"
+  unset "pid[$1]"
+}
+
+# await WHAT COMMAND...: repeats the command until it succeeds.
+await() {
+  local deadline=$((SECONDS + 90))
+  until "${@:2}" >/dev/null 2>&1; do
+    ((SECONDS < deadline)) || fail "gave up waiting for $1"
+    sleep 0.2
+  done
+}
+
+# refuses MESSAGE COMMAND...: the command must fail, and say so.
+refuses() {
+  local output
+  ! output=$("${@:2}" 2>&1) || fail "this should have been refused: ${*:2}"
+  [[ $output == *"$1"* ]] || fail "expected \"$1\", but got: $output"
+}
+
+# reserve_ports NAME...: sets port[NAME]. They lie below the range that the kernel gives to
+# outgoing connections, so they stay free until a server wants them.
+next_port=$((10000 + RANDOM % 20000))
+reserve_ports() {
+  local name
+  for name in "$@"; do
+    while grep -qs "$(printf ':%04X ' "$next_port")" /proc/net/tcp{,6}; do ((++next_port)); done
+    port[$name]=$((next_port++))
+  done
+}
+
+# get PORT_NAME PATH
+get() { curl --silent --show-error --fail --max-time 10 --noproxy '*' "127.0.0.1:${port[$1]}$2"; }
+
+# start_server NAME FLAG...: on the ports NAME and NAME-http.
+start_server() {
+  [[ -x $bin/ambit-server ]] || fail "build $bin/ambit-server first"
+  start "$1" "$bin/ambit-server" --listen="127.0.0.1:${port[$1]}" \
+    --http_listen="127.0.0.1:${port[$1-http]}" "${@:2}"
+  await "$1" get "$1-http" /readyz
+}
+
+# expect_verified REPORT
+expect_verified() {
+  jq --exit-status '.sets_verified > 0 and .mismatches == 0' "$1" >/dev/null ||
+    fail "the match was not verified: $(cat "$1")"
+  jq --raw-output '"ok: \(.sets_verified) sets verified, \(.mismatches) mismatches"' "$1"
+}
