@@ -7,3 +7,14 @@ ambit_library(ambit_relevancy
 
 # The all-pairs twin of the engine, for tests and --verify.
 ambit_library(ambit_reference SOURCES reference.cc PUBLIC ambit_types)
+
+if(AMBIT_BUILD_TESTS)
+  find_package(hwy CONFIG REQUIRED)
+  # Apart from the test program, so that it is optimised.
+  ambit_library(ambit_stories
+    SOURCES test_checker.cc test_crowds.cc test_tangles.cc
+    PUBLIC ambit_reference ambit_relevancy)
+  ambit_test(relevancy_test
+    SOURCES property_test.cc
+    LIBRARIES ambit_stories hwy::hwy)
+endif()

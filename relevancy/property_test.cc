@@ -1,0 +1,110 @@
+// World against the Reference, on random stories. spatial/test_dice.h says how to run more seeds,
+// or one.
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <set>
+
+#include "relevancy/test_checker.h"
+#include "relevancy/test_stories.h"
+#include "spatial/test_dice.h"
+
+namespace ambit::relevancy {
+namespace {
+
+using spatial::Seeds;
+
+// Large enough that every phase of a tick is spread over the threads.
+constexpr CrowdSize kThrong{.entities = 9'000, .connections = 1'200, .ticks = 6, .restless = true};
+
+std::string FaultOf(const Story& story, std::uint64_t stride = 1, int threads = 1) {
+  Checker checker(story.config, stride);
+  return Play(story, checker, threads);
+}
+
+TEST(Property, TangledRulesMatchTheReference) {
+  std::set<Reason> reasons;
+  const std::vector<std::uint64_t> seeds = Seeds(400);
+  for (const std::uint64_t seed : seeds) {
+    const Story story = Tangle(seed);
+    Checker checker(story.config);
+    ASSERT_EQ(Play(story, checker), "") << "seed " << seed;
+    reasons.insert(checker.reasons().begin(), checker.reasons().end());
+  }
+  EXPECT_TRUE(seeds.size() == 1 || reasons.size() == 29) << "some reason never came up";
+}
+
+TEST(Property, ChainsAndLoopsMatchTheReference) {
+  for (const std::uint64_t seed : Seeds(40)) {
+    ASSERT_EQ(FaultOf(Chains(seed)), "") << "seed " << seed;
+  }
+}
+
+TEST(Property, LongRunsMatchTheReference) {
+  for (const std::uint64_t seed : Seeds(6)) {
+    const Story story = Crowd(seed, {.entities = 150, .connections = 20, .ticks = 700});
+    ASSERT_EQ(FaultOf(story), "") << "seed " << seed;
+  }
+}
+
+TEST(Property, CrowdsMatchTheReference) {
+  for (const std::uint64_t seed : Seeds(2)) {
+    const Story story = Crowd(seed, {.entities = 800, .connections = 260, .ticks = 300});
+    Checker checker(story.config, /*stride=*/11);
+    ASSERT_EQ(Play(story, checker), "") << "seed " << seed;
+    EXPECT_GT(checker.leaves(), 10'000) << "seed " << seed;
+  }
+}
+
+TEST(Property, DeltasDoNotDependOnTheIndex) {
+  for (const std::uint64_t seed : Seeds(4)) {
+    for (const Story& story : {Tangle(seed), Chains(seed),
+                               Crowd(seed, {.entities = 600, .connections = 60, .ticks = 150})}) {
+      ASSERT_EQ(Digests(story, IndexKind::kGrid, 1), Digests(story, IndexKind::kQuadtree, 1))
+          << "seed " << seed;
+    }
+  }
+}
+
+TEST(Threads, DeltasDoNotDependOnTheirCount) {
+  for (const std::uint64_t seed : Seeds(2)) {
+    const Story story = Crowd(seed, kThrong);
+    const std::vector<std::uint64_t> alone = Digests(story, IndexKind::kGrid, 1);
+    ASSERT_EQ(Digests(story, story.config.index, 4), alone) << "seed " << seed;
+  }
+}
+
+TEST(Threads, FourMatchTheReference) {
+  for (const std::uint64_t seed : Seeds(1)) {
+    ASSERT_EQ(FaultOf(Crowd(seed, kThrong), /*stride=*/37, /*threads=*/4), "") << "seed " << seed;
+  }
+}
+
+class InstructionSet : public testing::TestWithParam<std::int64_t> {
+ protected:
+  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+};
+
+TEST_P(InstructionSet, RimsAreExactToTheLastBit) {
+  for (const std::uint64_t seed : Seeds(60)) ASSERT_EQ(FaultOf(Rims(seed)), "") << "seed " << seed;
+}
+
+TEST_P(InstructionSet, GivesTheDeltasOfTheBest) {
+  for (const std::uint64_t seed : Seeds(2)) {
+    const Story story = Crowd(seed, {.entities = 500, .connections = 50, .ticks = 80});
+    hwy::SetSupportedTargetsForTest(0);
+    const std::vector<std::uint64_t> best = Digests(story, story.config.index, 1);
+    hwy::SetSupportedTargetsForTest(GetParam());
+    ASSERT_EQ(Digests(story, story.config.index, 1), best) << "seed " << seed;
+    ASSERT_EQ(FaultOf(story, /*stride=*/5), "") << "seed " << seed;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, InstructionSet,
+                         testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
+                         [](const auto& info) { return hwy::TargetName(info.param); });
+
+}  // namespace
+}  // namespace ambit::relevancy
