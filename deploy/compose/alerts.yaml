@@ -34,4 +34,4 @@ groups:
         expr: increase(ambit_refusals_total{code="UNAUTHENTICATED"}[5m]) > 0
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.instance }} refused a token. Its log names the caller."
+          summary: "{{ $labels.instance }} refused a call for its token."
