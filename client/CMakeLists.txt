@@ -41,9 +41,3 @@ if(AMBIT_WITH_GRPC)
   list(APPEND tested ambit_client_remote ambit_service)
 endif()
 ambit_test(client_test SOURCES ${tests} c_embedded.cc LIBRARIES ${tested})
-
-if(AMBIT_BUILD_TESTS AND AMBIT_WITH_GRPC)
-  add_executable(ambit-client-bench ${PROJECT_SOURCE_DIR}/loadtest/client_bench.cc)
-  target_link_libraries(ambit-client-bench
-    PRIVATE ambit_client_remote ambit_scenes ambit_service benchmark::benchmark_main)
-endif()

@@ -10,5 +10,6 @@ int main(int argc, char** argv) {
   ambit::loadtest::RegisterScalingBenchmarks();
   ambit::loadtest::RegisterAwkwardBenchmarks();
   ambit::loadtest::RegisterServerBenchmarks();
+  ambit::loadtest::RegisterClientBenchmarks();
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 2;
 }

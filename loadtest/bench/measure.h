@@ -67,5 +67,6 @@ void RegisterTickBenchmarks();
 void RegisterScalingBenchmarks();
 void RegisterAwkwardBenchmarks();
 void RegisterServerBenchmarks();
+void RegisterClientBenchmarks();
 
 }  // namespace ambit::loadtest

@@ -1,9 +1,7 @@
 // What the client library costs a game, on `match`, against a server in this process.
 
-#include <benchmark/benchmark.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <memory>
@@ -11,6 +9,7 @@
 #include <vector>
 
 #include "ambit/client.h"
+#include "loadtest/bench/measure.h"
 #include "loadtest/scene.h"
 #include "service/server.h"
 
@@ -18,7 +17,6 @@ namespace ambit::loadtest {
 namespace {
 
 using Clock = Client::Clock;
-using Seconds = std::chrono::duration<double>;
 
 Clock::time_point Patiently() { return Clock::now() + std::chrono::seconds(60); }
 
@@ -41,85 +39,84 @@ void Commit(const Changes& changes, Client& world) {
   world.Commit(changes.time);
 }
 
+const Answer& AnswerOrExit(Client& world) {
+  const Answer* answer = world.Wait(Patiently());
+  if (answer == nullptr) OkOrExit(absl::InternalError("a tick got no answer"));
+  return *answer;
+}
+
 // Times every call of a tick: the changes, the commit, and the poll that brings the answer.
 void GameThread(benchmark::State& state) {
-  const auto server = service::Server::Start(LocalServer()).value();
-  const auto scene = MakeScene({.name = "match"}).value();
+  const auto server = ValueOrExit(service::Server::Start(LocalServer()));
+  const auto scene = ValueOrExit(MakeScene({.name = "match"}));
   const auto world = OpenRemote("bench", scene->config(), {.address = server->address()});
   Changes changes;
   scene->Next(changes);
   Commit(changes, *world);
-  world->Wait(Patiently());
+  AnswerOrExit(*world);
 
-  std::vector<double> costs;
+  std::vector<double> microseconds;
   for ([[maybe_unused]] auto tick : state) {
     scene->Next(changes);
-    auto start = Clock::now();
-    Commit(changes, *world);
-    Seconds cost = Clock::now() - start;
-    for (const auto deadline = Patiently();; usleep(100)) {
-      start = Clock::now();
-      if (world->Poll() != nullptr) break;
-      if (start > deadline) return state.SkipWithError("a tick got no answer");
+    const double committing = Seconds([&] { Commit(changes, *world); });
+    const auto deadline = Patiently();
+    double polling = 0;
+    for (const Answer* answer = nullptr; answer == nullptr;) {
+      if (Clock::now() > deadline) OkOrExit(absl::InternalError("a tick got no answer"));
+      usleep(100);
+      polling = Seconds([&] { answer = world->Poll(); });
     }
-    cost += Clock::now() - start;
-    state.SetIterationTime(cost.count());
-    costs.push_back(cost.count() * 1e6);
+    state.SetIterationTime(committing + polling);
+    microseconds.push_back((committing + polling) * 1e6);
   }
-  std::ranges::sort(costs);
-  state.counters["p50_us"] = costs[costs.size() / 2];
-  state.counters["p99_us"] = costs[costs.size() * 99 / 100];
-  state.counters["max_us"] = costs.back();
+  state.counters["p50_us"] = Percentile(microseconds, 50);
+  state.counters["p99_us"] = Percentile(microseconds, 99);
+  state.counters["max_us"] = Percentile(microseconds, 100);
 }
 
-// Times a first load and its rebuild: each from the game's first call until it
-// holds the answer. The rebuild includes finding out that the world is gone.
+// Times a first load and its rebuild: each from the game's first call until it holds the answer.
+// The rebuild includes finding out that the world is gone.
 void Rebuild(benchmark::State& state) {
-  const auto scene = MakeScene({.name = "match"}).value();
+  const auto scene = ValueOrExit(MakeScene({.name = "match"}));
   Changes load;
   scene->Next(load);
 
-  Seconds loading{0};
-  Seconds rebuilding{0};
+  double loading = 0;
+  double rebuilding = 0;
   for ([[maybe_unused]] auto round : state) {
-    const auto server = service::Server::Start(LocalServer()).value();
+    const auto server = ValueOrExit(service::Server::Start(LocalServer()));
     const RemoteOptions options{.address = server->address()};
     const auto world = OpenRemote("bench", scene->config(), options);
-    auto start = Clock::now();
-    Commit(load, *world);
-    if (world->Wait(Patiently()) == nullptr) return state.SkipWithError("the load got no answer");
-    loading += Clock::now() - start;
+    loading += Seconds([&] {
+      Commit(load, *world);
+      AnswerOrExit(*world);
+    });
 
     // A second client of the same name replaces the world, and deletes it on closing.
     auto usurper = OpenRemote("bench", scene->config(), options);
     usurper->Commit();
-    usurper->Wait(Patiently());
+    AnswerOrExit(*usurper);
     usurper.reset();
 
-    start = Clock::now();
-    world->Commit();
-    const Answer* answer = world->Wait(Patiently());
-    const Seconds taken = Clock::now() - start;
-    if (answer == nullptr || !answer->rebuilt || !answer->deltas.empty()) {
-      return state.SkipWithError("the rebuild did not give the same sets");
-    }
-    rebuilding += taken;
-    state.SetIterationTime(taken.count());
+    const double seconds = Seconds([&] {
+      world->Commit();
+      const Answer& answer = AnswerOrExit(*world);
+      if (!answer.rebuilt || !answer.deltas.empty()) {
+        OkOrExit(absl::InternalError("the rebuild did not give the same sets"));
+      }
+    });
+    rebuilding += seconds;
+    state.SetIterationTime(seconds);
   }
-  state.counters["first_load_ms"] = {loading.count() * 1e3, benchmark::Counter::kAvgIterations};
+  state.counters["first_load_ms"] = {loading * 1e3, benchmark::Counter::kAvgIterations};
   state.counters["rebuild_ratio"] = rebuilding / loading;
 }
 
-BENCHMARK(GameThread)
-    ->Name("client/game_thread/match")
-    ->UseManualTime()
-    ->Iterations(1800)
-    ->Unit(benchmark::kMicrosecond);
-BENCHMARK(Rebuild)
-    ->Name("client/rebuild/match")
-    ->UseManualTime()
-    ->Iterations(10)
-    ->Unit(benchmark::kMillisecond);
-
 }  // namespace
+
+void RegisterClientBenchmarks() {
+  Register("client/game_thread/match", 1800, GameThread);
+  Register("client/rebuild/match", 10, Rebuild);
+}
+
 }  // namespace ambit::loadtest
