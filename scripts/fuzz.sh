@@ -12,6 +12,7 @@ if [[ ! $seconds =~ ^[1-9][0-9]*$ ]]; then
 fi
 targets=(request_fuzzer trace_fuzzer)
 
+scripts/packages.sh build clang-19 libclang-rt-19-dev
 cmake -S . -B build-fuzz -G Ninja -DAMBIT_FUZZ=ON -DAMBIT_BUILD_TESTS=OFF \
   -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=Release \
   -DCMAKE_CXX_FLAGS_RELEASE="-O1 -gline-tables-only -DNDEBUG -fsanitize=fuzzer-no-link" \
