@@ -12,9 +12,9 @@ ambit_library(ambit_service_core
   PRIVATE ambit_proto absl::hash absl::time nlohmann_json::nlohmann_json PkgConfig::prometheus)
 
 ambit_library(ambit_service
-  SOURCES address.cc flags.cc http.cc rpc.cc server.cc tls.cc tokens.cc
+  SOURCES address.cc flags.cc http.cc reflection.cc rpc.cc server.cc tls.cc tokens.cc
   PUBLIC ambit_service_core
-  PRIVATE ambit_proto absl::cleanup absl::time gRPC::grpc++_reflection OpenSSL::Crypto
+  PRIVATE ambit_proto absl::cleanup absl::time OpenSSL::Crypto
           PkgConfig::httplib Threads::Threads)
 
 add_executable(ambit-server main.cc)

@@ -13,13 +13,16 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "ambit/v1/interest.pb.h"
+#include "google/protobuf/empty.pb.h"
 #include "google/protobuf/wire_format_lite.h"
 #include "service/api.h"
+#include "service/reflection.h"
 
 namespace ambit::service {
 namespace {
 
 using google::protobuf::Descriptor;
+using google::protobuf::Empty;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::internal::WireFormatLite;
 using google::protobuf::io::CodedInputStream;
@@ -60,12 +63,16 @@ class GrpcService final : public RpcService, private grpc::Service {
         "/ambit.v1.InterestService/DeleteWorld");
     AddUnary<v1::ListWorldsRequest, v1::ListWorldsResponse>("/ambit.v1.InterestService/ListWorlds");
     AddUnary<v1::TickRequest, v1::TickResponse>("/ambit.v1.InterestService/Tick");
-    AddStream("/ambit.v1.InterestService/StreamTicks");
+    AddStream("/ambit.v1.InterestService/StreamTicks", &GrpcService::StreamTicks);
     AddUnary<v1::GetRelevantSetRequest, v1::GetRelevantSetResponse>(
         "/ambit.v1.InterestService/GetRelevantSet");
     AddUnary<v1::ExplainRequest, v1::ExplainResponse>("/ambit.v1.InterestService/Explain");
     AddUnary<v1::QueryRegionRequest, v1::QueryRegionResponse>(
         "/ambit.v1.InterestService/QueryRegion");
+    for (const char* method : {"/grpc.reflection.v1.ServerReflection/ServerReflectionInfo",
+                               "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"}) {
+      AddStream(method, &GrpcService::StreamReflection);
+    }
   }
 
   grpc::Service& service() override { return *this; }
@@ -79,7 +86,8 @@ class GrpcService final : public RpcService, private grpc::Service {
   }
 
  private:
-  using Stream = grpc::ServerReaderWriter<v1::TickResponse, grpc::ByteBuffer>;
+  template <typename Response>
+  using Stream = grpc::ServerReaderWriter<Response, grpc::ByteBuffer>;
 
   struct OpenStream {
     grpc::ServerContext* context = nullptr;
@@ -103,17 +111,20 @@ class GrpcService final : public RpcService, private grpc::Service {
         new grpc::internal::RpcMethodHandler<GrpcService, grpc::ByteBuffer, Response>(run, this)));
   }
 
-  void AddStream(const char* method) {
-    const auto run = [this, method](GrpcService*, grpc::ServerContext* context, Stream* stream) {
-      return Run(method, *context, [&] { return StreamTicks(*context, *stream); });
+  template <typename Response>
+  void AddStream(const char* method,
+                 absl::Status (GrpcService::*serve)(grpc::ServerContext&, Stream<Response>&)) {
+    const auto run = [this, method, serve](GrpcService*, grpc::ServerContext* context,
+                                           Stream<Response>* stream) {
+      return Run(method, *context, [&] { return (this->*serve)(*context, *stream); });
     };
     AddMethod(new RpcServiceMethod(
         method, RpcMethod::BIDI_STREAMING,
-        new grpc::internal::BidiStreamingHandler<GrpcService, grpc::ByteBuffer, v1::TickResponse>(
-            run, this)));
+        new grpc::internal::BidiStreamingHandler<GrpcService, grpc::ByteBuffer, Response>(run,
+                                                                                          this)));
   }
 
-  absl::Status StreamTicks(grpc::ServerContext& context, Stream& stream) {
+  absl::Status StreamTicks(grpc::ServerContext& context, Stream<v1::TickResponse>& stream) {
     const Tokens::Digest credential = Credential(context);
     absl::Status status = Authorize(credential);
     if (!status.ok()) return status;
@@ -144,6 +155,22 @@ class GrpcService final : public RpcService, private grpc::Service {
       status = Authorize(credential);  // The token may have been withdrawn since.
       if (status.ok()) status = Decode(bytes, request);
       if (status.ok()) status = ticks.Tick(request, send);
+    }
+    return status;
+  }
+
+  absl::Status StreamReflection(grpc::ServerContext& context, Stream<Empty>& stream) {
+    const Tokens::Digest credential = Credential(context);
+    absl::Status status = Authorize(credential);
+    for (grpc::ByteBuffer bytes; status.ok() && stream.Read(&bytes);) {
+      Empty request;
+      status = Authorize(credential);
+      if (status.ok()) status = Decode(bytes, request);
+      if (!status.ok()) break;
+      Empty response;
+      Reflect(Empty::GetReflection()->GetUnknownFields(request),
+              *Empty::GetReflection()->MutableUnknownFields(&response));
+      if (!stream.Write(response)) break;
     }
     return status;
   }

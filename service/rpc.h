@@ -13,8 +13,8 @@ class Service;
 
 namespace ambit::service {
 
-// InterestService on gRPC: checks a call's token and size, decodes it, and hands it to api.h. A
-// call runs on one thread from start to end.
+// InterestService and reflection on gRPC: checks a call's token and size, decodes it, and hands it
+// to api.h or reflection.h. A call runs on one thread from start to end.
 class RpcService {
  public:
   // Without `tokens` every caller is let in.

@@ -1,6 +1,5 @@
 #include "service/server.h"
 
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
@@ -123,10 +122,7 @@ class Server::Impl {
     if (absl::Status status = address->CheckFree(); !status.ok()) return OfFlag("listen", status);
 
     static std::once_flag plugins;
-    std::call_once(plugins, [] {
-      grpc::EnableDefaultHealthCheckService(true);
-      grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-    });
+    std::call_once(plugins, [] { grpc::EnableDefaultHealthCheckService(true); });
     grpc::ServerBuilder builder;
     Configure(builder, options_);
     builder.AddListeningPort(address->ToString(), *credentials, &address->port);

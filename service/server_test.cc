@@ -6,6 +6,7 @@
 #include <csignal>
 #include <future>
 
+#include "google/protobuf/empty.pb.h"
 #include "service/host.h"
 #include "service/test_server.h"
 
@@ -49,6 +50,28 @@ class Process {
 
 class OperationsTest : public ServerTest {
  protected:
+  // Sets `answer` to the response's last field, which follows the copy of the request.
+  grpc::Status Reflect(const std::string& version, int field, const std::string& name,
+                       std::string& answer) {
+    using google::protobuf::Empty;
+    const std::string method =
+        "/grpc.reflection." + version + ".ServerReflection/ServerReflectionInfo";
+    Empty message;
+    auto& fields = *Empty::GetReflection()->MutableUnknownFields(&message);
+    fields.AddLengthDelimited(field, name);
+    grpc::ClientContext context;
+    Prepare(context);
+    Empty response;
+    std::promise<grpc::Status> status;
+    grpc::TemplatedGenericStub<Empty, Empty>(channel_).UnaryCall(
+        &context, method, {}, &message, &response,
+        [&](const grpc::Status& outcome) { status.set_value(outcome); });
+    const grpc::Status outcome = status.get_future().get();
+    const auto& parts = Empty::GetReflection()->GetUnknownFields(response);
+    answer = parts.empty() ? "" : parts.field(parts.field_count() - 1).length_delimited();
+    return outcome;
+  }
+
   std::unique_ptr<Process> Spawn(const std::string& flag) {
     const std::string address = "unix:" + folder_ + "/socket";
     auto process = std::make_unique<Process>(std::vector{"--listen=" + address, flag});
@@ -120,6 +143,34 @@ TEST_F(OperationsTest, EveryCallButHealthNeedsACurrentToken) {
   ASSERT_TRUE(Eventually([&] { return Tick("").ok(); }));
   EXPECT_TRUE(stream->Tick(Crowd(1, 1)).empty());
   EXPECT_THAT(stream->call->Finish(), Refused(UNAUTHENTICATED, "Bearer"));
+}
+
+TEST_F(OperationsTest, ReflectionNeedsATokenAndDescribesTheApi) {
+  constexpr int kFile = 3;
+  constexpr int kSymbol = 4;
+  constexpr int kServices = 7;
+  options_.token_file = Write("tokens", "secret\n");
+  Start();
+  for (const char* version : {"v1", "v1alpha"}) {
+    std::string answer;
+    for (const char* wrong : {"", "guess"}) {
+      token_ = wrong;
+      EXPECT_THAT(Reflect(version, kServices, "", answer), Refused(UNAUTHENTICATED, "Bearer"));
+      EXPECT_EQ(answer, "");
+    }
+    token_ = "secret";
+    const std::tuple<int, std::string, const char*> questions[] = {
+        {kServices, "", "ambit.v1.InterestService"},
+        {kSymbol, "ambit.v1.InterestService.Tick", "put_entities"},
+        {kFile, "ambit/v1/interest.proto", "put_entities"},
+        {kSymbol, std::string(1'024, '.'), "no such"},
+        {kSymbol, std::string(1'025, '.'), "over 1024 bytes"},
+        {99, "", "asks nothing"}};
+    for (const auto& [field, name, words] : questions) {
+      EXPECT_THAT(Reflect(version, field, name, answer), Succeeds());
+      EXPECT_THAT(answer, HasSubstr(words));
+    }
+  }
 }
 
 TEST_F(OperationsTest, TlsAndMutualTls) {
