@@ -22,18 +22,45 @@ using std::chrono::milliseconds;
 // For calls that are only a courtesy, and so must not hold up a tick or the destructor for long.
 constexpr milliseconds kCourtesyTimeout{1000};
 
+using Credentials = std::shared_ptr<grpc::ChannelCredentials>;
+
+absl::StatusOr<Credentials> MakeCredentials(const RemoteOptions& options) {
+  if (!options.tls) return grpc::InsecureChannelCredentials();
+  const absl::StatusOr<Pems> pems = ReadPems(*options.tls);
+  if (!pems.ok()) return pems.status();
+  return grpc::SslCredentials({pems->roots, pems->key, pems->certificate});
+}
+
+std::shared_ptr<grpc::Channel> MakeChannel(const RemoteOptions& options,
+                                           const Credentials& credentials) {
+  grpc::ChannelArguments arguments;
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 5'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // Each world has a connection of its own, so that one's load never queues another's tick.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  // The session retries, so gRPC need not keep a copy of each request.
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  if (options.tls && !options.tls->server_name.empty()) {
+    arguments.SetSslTargetNameOverride(options.tls->server_name);
+  }
+  return grpc::CreateCustomChannel(options.address, credentials, arguments);
+}
+
 // One thread drives the asynchronous API here, and merges commits while it waits. So an answer
 // reaches the client's thread with no hop, and a frozen server cannot hold that thread.
 class GrpcTransport final : public Transport {
  public:
   GrpcTransport(std::string_view name, const WorldConfig& config, RemoteOptions options,
-                std::string token, const std::shared_ptr<grpc::Channel>& channel)
+                std::string token, Credentials credentials)
       : name_(name),
         config_(config),
         options_(std::move(options)),
         token_(std::move(token)),
-        channel_(channel),
-        stub_(channel) {}
+        credentials_(std::move(credentials)) {
+    NewChannel();
+  }
 
   ~GrpcTransport() override {
     CancelStream();
@@ -69,7 +96,8 @@ class GrpcTransport final : public Transport {
     Begin(options_.answer_timeout);
     if (!stream_) {
       stream_context_ = NewContext();
-      stream_ = stub_.AsyncStreamTicks(stream_context_.get(), &queue_, this);
+      stream_token_ = token_;
+      stream_ = stub_->AsyncStreamTicks(stream_context_.get(), &queue_, this);
       if (!Await(*stream_context_)) return FinishStream();
     }
     stream_->Write(request_, this);
@@ -123,13 +151,22 @@ class GrpcTransport final : public Transport {
   Traffic TakeTraffic() override { return std::exchange(traffic_, {}); }
 
  private:
-  std::unique_ptr<grpc::ClientContext> NewContext() {
-    // A call on a failed channel ends at once, before gRPC has had a thread to reconnect on.
-    if (channel_->GetState(/*try_to_connect=*/true) == GRPC_CHANNEL_TRANSIENT_FAILURE) {
-      channel_->WaitForConnected(std::chrono::system_clock::now() + milliseconds{200});
-    }
+  void NewChannel() {
+    channel_ = MakeChannel(options_, credentials_);
+    stub_ = v1::InterestService::NewStub(channel_);
+  }
+
+  void RefreshToken() {
     // A token file that is being replaced may be unreadable for a moment.
     if (auto token = ReadToken(options_); token.ok()) token_ = *std::move(token);
+  }
+
+  std::unique_ptr<grpc::ClientContext> NewContext() {
+    // A failed channel refuses calls until gRPC's own backoff has passed and a thread has polled
+    // it. A new one looks the address up and connects for this very call.
+    if (channel_->GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_TRANSIENT_FAILURE)
+      NewChannel();
+    RefreshToken();
     auto context = std::make_unique<grpc::ClientContext>();
     context->AddMetadata("ambit-world", name_);
     if (!token_.empty()) context->AddMetadata("authorization", "Bearer " + token_);
@@ -169,7 +206,7 @@ class GrpcTransport final : public Transport {
                     milliseconds timeout) {
     Begin(timeout);
     const auto context = NewContext();
-    const auto call = (stub_.*method)(context.get(), request, &queue_);
+    const auto call = (*stub_.*method)(context.get(), request, &queue_);
     grpc::Status status;
     call->Finish(&response, &status, this);
     Await(*context);
@@ -183,6 +220,11 @@ class GrpcTransport final : public Transport {
     Await(*stream_context_);
     stream_.reset();
     stream_context_.reset();
+    if (status.error_code() == grpc::StatusCode::UNAUTHENTICATED) {
+      // A stream keeps the token that opened it, and may outlive that token's rotation.
+      RefreshToken();
+      if (token_ != stream_token_) return absl::UnavailableError("the stream's token was replaced");
+    }
     return status.ok() ? absl::UnavailableError("the service ended the stream") : Outcome(status);
   }
 
@@ -199,11 +241,13 @@ class GrpcTransport final : public Transport {
   std::string token_;
   std::function<bool()> keep_waiting_;
 
+  const Credentials credentials_;
   std::shared_ptr<grpc::Channel> channel_;
-  Stub stub_;
+  std::unique_ptr<Stub> stub_;
   grpc::CompletionQueue queue_;
   std::unique_ptr<grpc::ClientContext> stream_context_;
   std::unique_ptr<grpc::ClientAsyncReaderWriter<v1::TickRequest, v1::TickResponse>> stream_;
+  std::string stream_token_;
   std::uint64_t epoch_ = 0;
 
   // Of the latest request.
@@ -216,31 +260,6 @@ class GrpcTransport final : public Transport {
   std::vector<Reason> reasons_;
   Traffic traffic_;
 };
-
-absl::StatusOr<std::shared_ptr<grpc::Channel>> MakeChannel(const RemoteOptions& options) {
-  grpc::ChannelArguments arguments;
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 5'000);
-  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
-  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1'000);
-  // Each world has a connection of its own, so that one's load never queues another's tick.
-  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-  // The session retries, so gRPC need not keep a copy of each request.
-  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-
-  auto credentials = grpc::InsecureChannelCredentials();
-  if (options.tls) {
-    const absl::StatusOr<Pems> pems = ReadPems(*options.tls);
-    if (!pems.ok()) return pems.status();
-    credentials = grpc::SslCredentials({pems->roots, pems->key, pems->certificate});
-    if (!options.tls->server_name.empty()) {
-      arguments.SetSslTargetNameOverride(options.tls->server_name);
-    }
-  }
-  return grpc::CreateCustomChannel(options.address, credentials, arguments);
-}
 
 }  // namespace
 
@@ -256,9 +275,9 @@ absl::StatusOr<std::unique_ptr<Transport>> MakeGrpcTransport(std::string_view na
   }
   absl::StatusOr<std::string> token = ReadToken(options);
   if (!token.ok()) return token.status();
-  const auto channel = MakeChannel(options);
-  if (!channel.ok()) return channel.status();
-  return std::make_unique<GrpcTransport>(name, config, options, *std::move(token), *channel);
+  const absl::StatusOr<Credentials> credentials = MakeCredentials(options);
+  if (!credentials.ok()) return credentials.status();
+  return std::make_unique<GrpcTransport>(name, config, options, *std::move(token), *credentials);
 }
 
 }  // namespace ambit::client

@@ -211,6 +211,19 @@ TEST_F(Remote, CommitsMergeWhileTheServiceIsAwayAndNothingRespawns) {
   EXPECT_TRUE(world->progress().retrying.ok());
 }
 
+TEST_F(Remote, TheFirstRetryAfterARestartReachesTheServer) {
+  server_options_.listen = "127.0.0.1:0";
+  Restart();
+  server_options_.listen = options_.address = server_->address();
+  const auto transport = MakeGrpcTransport("w", {}, options_).value();
+  for (const int refusals : {2, 8}) {
+    server_.reset();
+    for (int i = 0; i < refusals; ++i) EXPECT_TRUE(absl::IsUnavailable(transport->Create()));
+    Restart();
+    EXPECT_EQ(transport->Create(), absl::OkStatus());
+  }
+}
+
 TEST_F(Remote, JoinsASplitLoadAndItsSplitAnswerIntoOne) {
   Restart();
   constexpr EntityId kCount = 90'000;
@@ -305,6 +318,33 @@ TEST_F(Remote, PresentsItsTokenAndCertificate) {
   options_.tls = {.ca_file = Path("cert"), .server_name = "ambit.test"};
   const auto anonymous = Open();
   EXPECT_TRUE(Eventually([&] { return !anonymous->progress().retrying.ok(); }));
+}
+
+TEST_F(Remote, OutlivesItsTokensRotationButNotItsWithdrawal) {
+  server_options_.token_file = Path("accepted");
+  options_.token_file = Path("presented");
+  const auto accept_only = [&](const char* token) {
+    std::ofstream(Path("accepted")) << token;
+    const auto probe =
+        MakeGrpcTransport("probe", {}, {.address = options_.address, .token = token});
+    return Eventually([&] { return (*probe)->Create().ok(); });
+  };
+  for (const char* file : {"accepted", "presented"}) std::ofstream(Path(file)) << "first";
+  Restart();
+  const auto world = Open();
+  TestGame game(*world, kScheduled, 7);
+  game.Play(2);
+
+  std::ofstream(Path("presented")) << "second";
+  ASSERT_TRUE(accept_only("second"));
+  game.Play(2);
+  EXPECT_TRUE(world->status().ok());
+  EXPECT_EQ(world->progress().rebuilds, 0);
+
+  ASSERT_TRUE(accept_only("third"));
+  world->Commit();
+  EXPECT_EQ(world->Wait(Patiently()), nullptr);
+  EXPECT_EQ(world->status().code(), StatusCode::kUnauthenticated);
 }
 
 TEST_F(Remote, NamesABadOption) {
