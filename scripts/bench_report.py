@@ -167,9 +167,10 @@ def service_targets(r: Results) -> Iterator[Target]:
                  lambda: r.get("client/game_thread/match") / r.baseline("royale"), "≤", 0.2)
     yield Target("A rebuild against the first load: `match`",
                  partial(r.get, "client/rebuild/match", "rebuild_ratio"), "≤", 1.5)
-    for what, name in (("An open inspector", "inspector/match"), ("Recording", "recording/match")):
-        yield Target(f"{what} against neither: median tick of `match`",
-                     partial(r.ratio, name, "unobserved/match", "p50"), "≤", 1.1)
+    for name, scene in (("match", "`match`"), ("match_scheduled", "`match` with a schedule")):
+        for what, counter in (("An open inspector", "inspected"), ("A recording", "recorded")):
+            yield Target(f"{what} against none: median tick of {scene}",
+                         partial(r.get, f"observers/{name}", f"{counter}_ratio"), "≤", 1.1)
 
 
 def worlds_row(trials: Sequence[dict[str, float]]) -> list[str]:
