@@ -15,6 +15,9 @@ if(AMBIT_BUILD_TESTS)
     SOURCES test_checker.cc test_crowds.cc test_tangles.cc
     PUBLIC ambit_reference ambit_relevancy)
   ambit_test(relevancy_test
-    SOURCES property_test.cc
+    SOURCES limits_test.cc property_test.cc region_test.cc rules_test.cc schedule_test.cc
+            world_test.cc
     LIBRARIES ambit_stories hwy::hwy)
+  # GoogleMock's headers take longer to compile than the tests.
+  set_target_properties(relevancy_test PROPERTIES UNITY_BUILD ON)
 endif()

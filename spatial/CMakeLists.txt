@@ -9,3 +9,5 @@ ambit_library(ambit_spatial
 if(AMBIT_SANITIZE STREQUAL "thread")
   set_source_files_properties(workers_tbb.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
+
+ambit_test(spatial_test SOURCES index_test.cc workers_test.cc LIBRARIES ambit_spatial)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <initializer_list>
@@ -36,7 +37,10 @@ class Dice {
 // The seeds of a property test: `count` of them, times AMBIT_SEEDS. AMBIT_SEED runs just that one.
 inline std::vector<std::uint64_t> Seeds(std::uint64_t count) {
   if (const char* only = std::getenv("AMBIT_SEED")) return {std::stoull(only)};
-  if (const char* times = std::getenv("AMBIT_SEEDS")) count *= std::stoull(times);
+  if (const char* times = std::getenv("AMBIT_SEEDS")) {
+    count =
+        static_cast<std::uint64_t>(std::max(1.0, static_cast<double>(count) * std::stod(times)));
+  }
   std::vector<std::uint64_t> seeds(count);
   std::iota(seeds.begin(), seeds.end(), 1);
   return seeds;
