@@ -2,7 +2,7 @@
 # Installs what a job needs and the machine lacks, on Debian 12. It names each package first, and
 # uses sudo when not root.
 #
-#   scripts/packages.sh build        the compiler and libraries
+#   scripts/packages.sh build        the compiler, the libraries, and what CTest runs
 #   scripts/packages.sh lint         the linters
 #   scripts/packages.sh NAME...      any other Debian packages
 set -euo pipefail
@@ -11,10 +11,10 @@ build=(
   g++ cmake ninja-build pkg-config
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto libssl-dev
   libabsl-dev libboost1.81-dev libhwy-dev libtbb-dev
-  nlohmann-json3-dev prometheus-cpp-dev libcpp-httplib-dev libspdlog-dev libxxhash-dev
+  nlohmann-json3-dev prometheus-cpp-dev libcpp-httplib-dev zlib1g-dev
   libgtest-dev libgmock-dev libbenchmark-dev openssl
 )
-lint=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy git)
+lint=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy python3 git)
 
 wanted=()
 for name in "$@"; do
