@@ -52,6 +52,7 @@ void Connections::Put(const Connection& connection) {
   }
   IndexRecord(seat, false);
   session.record = incoming_;
+  session.names = 0;
   IndexRecord(seat, true);
   Unsettle(seat);
 }
@@ -118,7 +119,7 @@ void Connections::IndexRecord(Seat seat, bool present) {
   for (const auto* list : {&record.shown, &record.blocked}) {
     for (const EntityId id : *list) {
       listing_.Set(id, seat, present);
-      MarkNamed(id);
+      if (present) MarkNamed(seat, id);
     }
   }
 }
@@ -178,14 +179,12 @@ void Connections::Watch(Seat seat, EntityId id) {
   if (id == 0) return;
   sessions_[seat].watched.push_back(id);
   watching_.Set(id, seat, true);
-  MarkNamed(id);
+  MarkNamed(seat, id);
 }
 
-void Connections::MarkNamed(EntityId id) {
-  if (const Slot slot = entities_.Find(id); slot != kNoSlot) {
-    entities_[slot].named = true;
-    entities_[slot].plain = false;
-  }
+void Connections::MarkNamed(Seat seat, EntityId id) {
+  sessions_[seat].names |= Session::NameBit(id);
+  if (const Slot slot = entities_.Find(id); slot != kNoSlot) entities_[slot].named = true;
 }
 
 }  // namespace ambit::relevancy

@@ -28,7 +28,7 @@ struct View {
   double range_scale = 1;
 };
 
-struct Session {
+struct alignas(64) Session {
   explicit Session(spatial::Pool* pool) : suspects(pool), pairs(pool), lingering_since(pool) {}
 
   bool HasLayer(spatial::Layer layer) const {
@@ -42,10 +42,17 @@ struct Session {
   }
   bool IsOwn(Slot slot) const { return IsRealViewer(slot) || IsViewTarget(slot); }
 
+  // True for every id that is watched, shown or blocked, and few others.
+  bool MayName(EntityId id) const { return (names & NameBit(id)) != 0; }
+  static std::uint64_t NameBit(EntityId id) {
+    return std::uint64_t{1} << (id * 0x9E3779B97F4A7C15 >> 58);
+  }
+
   absl::InlinedVector<spatial::EyeId, 4> eyes;
   spatial::PoolVector<Slot> suspects;  // Whose verdict may have changed in this tick.
   bool unsettled = false;              // Any verdict may have.
 
+  std::uint64_t names = 0;
   PairTable pairs;
   std::uint64_t set_size = 0;
   std::uint64_t set_checksum = 0;
@@ -101,7 +108,7 @@ class Connections {
   void Bind(Seat seat);
   void Unbind(Seat seat);
   void Watch(Seat seat, EntityId id);
-  void MarkNamed(EntityId id);
+  void MarkNamed(Seat seat, EntityId id);
   void AddEyes(Seat seat, const Viewer& viewer, View& view);
   void MoveEyes(Session& session, size_t viewer);
 

@@ -69,20 +69,40 @@ void Editor::Put(const Entity& entity) {
                      CullDistanceSquared(entity, state_.config), entity.ignore_height);
 }
 
+// Games tend to list much the same movers in the same order, so last tick's slots are tried first.
+// One that was removed since has lost its position, and is not yet reused.
+bool Editor::LookUp(const std::vector<EntityId>& ids) {
+  const Entities& entities = state_.entities;
+  const auto ordinary = [&](Slot slot) { return slot != kNoSlot && entities.placed(slot); };
+  if (all_ordinary_ && affected_.members().empty() && ids == moved_ids_) return true;
+
+  moved_.swap(last_moved_);
+  moved_.resize(ids.size());
+  std::atomic<bool> all_ordinary = true;
+  const auto look_up = [&](size_t begin, size_t end, int /*thread*/) {
+    constexpr size_t kMostDropped = 8;
+    size_t last = begin;
+    for (size_t i = begin; i < end; ++i) {
+      size_t match = last;
+      const size_t give_up = std::min(last + kMostDropped, moved_ids_.size());
+      while (match < give_up && moved_ids_[match] != ids[i]) ++match;
+      if (match < give_up) {
+        last = match + 1;
+        if (ordinary(moved_[i] = last_moved_[match])) continue;
+      }
+      moved_[i] = entities.Find(ids[i]);
+      if (!ordinary(moved_[i])) all_ordinary.store(false, std::memory_order_relaxed);
+    }
+  };
+  state_.workers.ForEach(ids.size(), kLookUpsPerChunk, ids.size() >= 4 * kLookUpsPerChunk, look_up);
+  moved_ids_ = ids;
+  return all_ordinary_ = all_ordinary;
+}
+
 void Editor::Move(const Moves& moves) {
   Entities& entities = state_.entities;
   const size_t count = moves.ids.size();
-  moved_.resize(count);
-  std::atomic<bool> all_ordinary = true;
-  state_.workers.ForEach(
-      count, kLookUpsPerChunk, count >= 4 * kLookUpsPerChunk,
-      [&](size_t begin, size_t end, int /*thread*/) {
-        const auto slots = std::span(moved_).subspan(begin, end - begin);
-        entities.FindAll(std::span(moves.ids).subspan(begin, end - begin), slots);
-        const auto ordinary = [&](Slot slot) { return slot != kNoSlot && entities.placed(slot); };
-        if (!std::ranges::all_of(slots, ordinary)) all_ordinary = false;
-      });
-
+  const bool all_ordinary = LookUp(moves.ids);
   if (!all_ordinary) {
     for (size_t i = 0; i < count; ++i) {
       if (moved_[i] == kNoSlot) {
@@ -141,7 +161,7 @@ void Editor::Resolve(Slot slot) {
 
   node.named = state_.connections.watching().Contains(node.id) ||
                state_.connections.listing().Contains(node.id);
-  node.plain = anchor && !node.named && node.links == LinksRow::kEmpty;
+  node.plain = anchor && node.links == LinksRow::kEmpty;
 }
 
 void Editor::MeasureDepths() {

@@ -31,6 +31,8 @@ class Editor {
  private:
   void RemoveAndPut(const Changes& changes);
   void Move(const Moves& moves);
+  // Fills moved_, and returns whether each id is of an entity that has a position.
+  bool LookUp(const std::vector<EntityId>& ids);
   bool ChangesRules(const Entity& entity);
   void Put(const Entity& entity);
 
@@ -49,6 +51,9 @@ class Editor {
   spatial::HandleSet<Slot> affected_;  // By any edit of this tick.
   std::vector<Slot> removed_;
   std::vector<Slot> moved_;
+  std::vector<Slot> last_moved_;
+  std::vector<EntityId> moved_ids_;
+  bool all_ordinary_ = false;  // What LookUp last returned.
   std::vector<Slot> newly_placed_;
 };
 

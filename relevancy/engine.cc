@@ -109,6 +109,7 @@ void Engine::WarnOfUnknownEntities(const Changes& changes) {
 // All but those that each judge finds by scanning its connections' eyes.
 void Engine::FindSuspects() {
   Connections& connections = state_.connections;
+  state_.tracker.SetPairCount(pairs_);
   state_.tracker.BeginStep();
   editor_.SuspectNewAudiences();
   for (const auto [eye, slot] : state_.tracker.far_pairs()) {

@@ -33,10 +33,6 @@ Entities::Entities(spatial::Pool& pool)
   links_.Reach(free_links_.Take());
 }
 
-void Entities::FindAll(std::span<const EntityId> ids, std::span<Slot> slots) const {
-  for (size_t i = 0; i < ids.size(); ++i) slots[i] = Find(ids[i]);
-}
-
 Slot Entities::Add(EntityId id) {
   const Slot slot = free_slots_.Take();
   nodes_.Reach(slot) = {.id = id};

@@ -68,7 +68,7 @@ enum class LinksRow : std::uint32_t { kEmpty = 0 };
 struct Node {
   EntityId id = 0;
   Flags flags;
-  // Only range decides, for every connection: it has no links, and no connection names it.
+  // An anchor without links: only range decides, for a connection that does not name it.
   bool plain = false;
   bool named = false;                // Some connection may name it.
   std::uint8_t depth = 0;            // How many leaders it has above it.
@@ -94,8 +94,6 @@ class Entities {
     const auto it = slots_.find(id);
     return it == slots_.end() ? kNoSlot : it->second;
   }
-  // Fills slots[i] with Find(ids[i]).
-  void FindAll(std::span<const EntityId> ids, std::span<Slot> slots) const;
 
   Node& operator[](Slot slot) { return nodes_[slot]; }
   const Node& operator[](Slot slot) const { return nodes_[slot]; }

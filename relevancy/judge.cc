@@ -10,6 +10,9 @@ namespace ambit::relevancy {
 using spatial::Recycle;
 using spatial::Zone;
 
+// How long before it is judged a suspect is asked of the cache.
+constexpr size_t kSuspectsAhead = 16;
+
 Judge::Judge(State& state, int thread)
     : state_(state),
       thread_(thread),
@@ -33,7 +36,6 @@ void Judge::BeginTick() {
 
 void Judge::Gather(std::span<const Seat> seats) {
   constexpr size_t kLookAhead = 2;
-  constexpr size_t kMostPrefetched = 32;
   suspects_.clear();
   suspects_ends_.clear();
   for (size_t i = 0; i < seats.size(); ++i) {
@@ -45,25 +47,37 @@ void Judge::Gather(std::span<const Seat> seats) {
     const size_t first = suspects_.size();
     GatherFor(seats[i]);
     suspects_ends_.push_back(suspects_.size());
-    for (size_t n = first; n < std::min(suspects_.size(), first + kMostPrefetched); ++n) {
-      const Slot slot{suspects_[n]};
-      state_.connections[seats[i]].pairs.Prefetch(slot);
-      state_.entities.Prefetch(slot);
-      state_.tracker.Prefetch(slot);
+    for (size_t n = first; n < std::min(suspects_.size(), first + kSuspectsAhead); ++n) {
+      Prefetch(state_.connections[seats[i]], Slot{suspects_[n]});
     }
   }
 }
 
+inline void Judge::Prefetch(const Session& session, Slot slot) const {
+  session.pairs.Prefetch(slot);
+  state_.entities.Prefetch(slot);
+  state_.tracker.Prefetch(slot);
+  if (!session.lingering_since.empty()) session.lingering_since.prefetch(slot);
+}
+
 void Judge::GatherFor(Seat seat) {
   Session& session = state_.connections[seat];
+  // With several viewers, one may hold a pair that another has outside its margin.
+  const auto list_held = [&](std::vector<Slot>& held) {
+    if (session.views.size() > 1) return false;
+    for (const auto& [slot, since] : session.lingering_since) held.push_back(slot);
+    return true;
+  };
+  const size_t first = suspects_.size();
   bool jumped = false;
   for (const spatial::EyeId eye : session.eyes) {
-    jumped |= state_.tracker.Scan(eye, thread_, suspects_);
+    jumped |= state_.tracker.Scan(eye, thread_, list_held, suspects_);
   }
   if (jumped || session.unsettled) {
-    session.pairs.ForEach([&](Slot slot, std::uint32_t bits) {
-      if (session.unsettled || (bits & kNear) != 0) suspects_.push_back(Raw(slot));
-    });
+    // Those that may leave go first, so that the table need not hold two sets at once.
+    const size_t scanned = suspects_.size();
+    session.pairs.List(session.unsettled ? kMember | kNear : kNear, suspects_);
+    std::rotate(suspects_.begin() + first, suspects_.begin() + scanned, suspects_.end());
   }
   if (session.unsettled) GatherUnsettled(session);
   if (session.suspects.empty()) return;
@@ -111,27 +125,29 @@ std::int64_t Judge::Rule(std::span<const Seat> seats, std::span<Ruling> rulings)
 Ruling Judge::RuleOn(Seat seat, std::span<const spatial::Key> suspects) {
   Session& session = state_.connections[seat];
 
+  const Entities& entities = state_.entities;
+
   // Range first, because a follower's walk reads its leader's.
-  for (const spatial::Key key : suspects) {
-    const Slot slot{key};
-    const Node& node = state_.entities[slot];
-    const std::uint32_t before = session.pairs.Get(slot);
-    const std::uint32_t range = RangeBits(seat, slot, before);
-    const bool flipped = ((range ^ before) & kNear) != 0;
-    if (node.first_follower != kNoSlot && (flipped || session.unsettled)) leaders_.push_back(slot);
-    if (node.plain) {
-      Record(session, slot, before, range == 0 ? 0 : range | kMember);
-    } else {
-      Record(session, slot, before, range | (before & kMember));
-      to_walk_.push_back(slot);
-    }
+  for (size_t i = 0; i < suspects.size(); ++i) {
+    if (i + kSuspectsAhead < suspects.size()) Prefetch(session, Slot{suspects[i + kSuspectsAhead]});
+    const Slot slot{suspects[i]};
+    const bool plain = IsPlain(entities[slot], session);
+    if (!plain) to_walk_.push_back(slot);
+    session.pairs.Update(slot, [&](std::uint32_t before) {
+      const std::uint32_t range = RangeBits(seat, slot, plain, before);
+      const bool flipped = ((range ^ before) & kNear) != 0;
+      if (entities[slot].first_follower != kNoSlot && (flipped || session.unsettled)) {
+        leaders_.push_back(slot);
+      }
+      return plain ? Admit(slot, before, range, range != 0) : range | (before & kMember);
+    });
   }
 
   if (!leaders_.empty()) AddFollowers();
   for (const Slot slot : to_walk_) {
-    const std::uint32_t before = session.pairs.Get(slot);
     const bool member = IsRelevant(Verdict(state_, session, slot));
-    Record(session, slot, before, member ? before | kMember : before & ~kMember);
+    session.pairs.Update(
+        slot, [&](std::uint32_t before) { return Admit(slot, before, before & ~kMember, member); });
   }
   to_walk_.clear();
   return Publish(seat);
@@ -155,12 +171,10 @@ void Judge::AddFollowers() {
 }
 
 // The range test with hysteresis. Running it twice in a tick changes nothing more.
-inline std::uint32_t Judge::RangeBits(Seat seat, Slot slot, std::uint32_t before) {
+inline std::uint32_t Judge::RangeBits(Seat seat, Slot slot, bool plain, std::uint32_t before) {
   Session& session = state_.connections[seat];
-  const bool tested =
-      !session.views.empty() &&
-      (state_.entities[slot].plain ||
-       (state_.tracker.is_anchor(slot) && !ConnectionRow(state_.entities, session, slot)));
+  const bool tested = plain || (!session.views.empty() && state_.tracker.is_anchor(slot) &&
+                                !ConnectionRow(state_.entities, session, slot));
   const Zone zone = tested ? NearestZone(state_.tracker, session, slot) : Zone::kOutside;
   const bool passed = tested && (before & kNear) != 0;
   const bool lingered = (before & kLingers) != 0;
@@ -182,16 +196,14 @@ inline std::uint32_t Judge::RangeBits(Seat seat, Slot slot, std::uint32_t before
   return 0;
 }
 
-inline void Judge::Record(Session& session, Slot slot, std::uint32_t before, std::uint32_t after) {
-  if (before == after) return;
-  session.pairs.Set(slot, after);
-  if (((before ^ after) & kMember) == 0) return;
+// Returns the pair's new bits, and notes the news if `member` is any.
+inline std::uint32_t Judge::Admit(Slot slot, std::uint32_t before, std::uint32_t range,
+                                  bool member) {
   const Node& node = state_.entities[slot];
-  if ((after & kMember) != 0) {
-    entered_.push_back(OrderKey(slot, node.depth));
-  } else {
-    left_.push_back(OrderKey(slot, node.depth_before));
-  }
+  const bool was_member = (before & kMember) != 0;
+  if (member && !was_member) entered_.push_back(OrderKey(slot, node.depth));
+  if (!member && was_member) left_.push_back(OrderKey(slot, node.depth_before));
+  return member ? range | kMember : range;
 }
 
 Ruling Judge::Publish(Seat seat) {
@@ -209,7 +221,7 @@ Ruling Judge::Publish(Seat seat) {
     SortLeadersFirst(entities, &Node::leader_before, left_);
     for (size_t i = left_.size(); i-- > 0;) {
       const Slot slot{left_[i]};
-      const bool by_range = entities[slot].plain && !session.views.empty();
+      const bool by_range = IsPlain(entities[slot], session);
       session.set_checksum -=
           publish(slot, by_range ? Reason::kOutOfRange : Verdict(state_, session, slot));
     }

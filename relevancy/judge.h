@@ -42,12 +42,13 @@ class alignas(64) Judge {
 
  private:
   void GatherFor(Seat seat);
+  void Prefetch(const Session& session, Slot slot) const;
   void GatherUnsettled(const Session& session);
   void AddFollowers();
 
   Ruling RuleOn(Seat seat, std::span<const spatial::Key> suspects);
-  std::uint32_t RangeBits(Seat seat, Slot slot, std::uint32_t before);
-  void Record(Session& session, Slot slot, std::uint32_t before, std::uint32_t after);
+  std::uint32_t RangeBits(Seat seat, Slot slot, bool plain, std::uint32_t before);
+  std::uint32_t Admit(Slot slot, std::uint32_t before, std::uint32_t range, bool member);
   Ruling Publish(Seat seat);
 
   State& state_;

@@ -5,15 +5,14 @@
 
 namespace ambit::relevancy {
 
-void PairTable::Set(Slot slot, std::uint32_t bits) {
-  if (2 * size_t{size_} >= words_.size()) Rehash();
-  const size_t i = Probe(slot);
-  if (bits != 0) {
-    size_ += words_[i] == 0 ? 1 : 0;
-    words_[i] = Raw(slot) << kBits | bits;
-  } else if (words_[i] != 0) {
-    Erase(i);
+void PairTable::List(std::uint32_t bits, spatial::PoolVector<std::uint32_t>& slots) const {
+  size_t count = slots.size();
+  slots.resize(count + size_ + 1);
+  for (const std::uint32_t word : words_) {
+    slots[count] = Raw(SlotOf(word));
+    count += (word & bits) != 0 ? 1 : 0;
   }
+  slots.resize(count);
 }
 
 void PairTable::Erase(size_t gap) {

@@ -25,28 +25,35 @@ class PairTable {
   std::uint32_t Get(Slot slot) const {
     return words_.empty() ? 0 : words_[Probe(slot)] & kBitsMask;
   }
-  // `bits` of 0 forgets the slot.
-  void Set(Slot slot, std::uint32_t bits);
-
-  void Prefetch(Slot slot) const { __builtin_prefetch(words_.data() + Home(slot)); }
-
-  // Calls `visit(Slot, bits)` in no set order.
-  template <typename Visit>
-  void ForEach(Visit visit) const {
-    for (const std::uint32_t word : words_) {
-      if (word != 0) visit(SlotOf(word), word & kBitsMask);
+  // Replaces a slot's bits with `change(bits)`, which must not touch the table. 0 forgets the slot.
+  template <typename Change>
+  void Update(Slot slot, Change change) {
+    if (2 * size_t{size_} >= words_.size()) Rehash();
+    const size_t i = Probe(slot);
+    const std::uint32_t before = words_[i] & kBitsMask;
+    const std::uint32_t after = change(before);
+    if (after != 0) {
+      size_ += before == 0 ? 1 : 0;
+      words_[i] = Raw(slot) << kBits | after;
+    } else if (before != 0) {
+      Erase(i);
     }
   }
 
+  void Prefetch(Slot slot) const { __builtin_prefetch(words_.data() + Home(slot)); }
+
+  // Appends the raw slots that have any of `bits`, in no set order.
+  void List(std::uint32_t bits, spatial::PoolVector<std::uint32_t>& slots) const;
+
   // Gives back memory if it is mostly empty.
   void Trim() {
-    if (words_.size() > kSmallest && size_ < words_.size() / 8) Rehash();
+    if (words_.size() > kSmallest && size_ < words_.size() / 16) Rehash();
   }
 
  private:
   static constexpr int kBits = 3;
   static constexpr std::uint32_t kBitsMask = (1 << kBits) - 1;
-  static constexpr size_t kSmallest = 64;
+  static constexpr size_t kSmallest = 128;
 
   static Slot SlotOf(std::uint32_t word) { return Slot{word >> kBits}; }
 

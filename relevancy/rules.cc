@@ -161,15 +161,6 @@ std::optional<Reason> ConnectionRow(const Entities& entities, const Session& ses
   return std::nullopt;
 }
 
-spatial::Zone NearestZone(const spatial::Tracker& tracker, const Session& session, Slot slot) {
-  spatial::Zone nearest = spatial::Zone::kOutside;
-  for (const View& view : session.views) {
-    if (view.eye != kNone<spatial::EyeId>)
-      nearest = std::min(nearest, tracker.ZoneOf(view.eye, slot));
-  }
-  return nearest;
-}
-
 Reason Verdict(const State& state, const Session& session, Slot slot,
                std::vector<ExplainStep>* steps) {
   if (state.entities[slot].reason == kRemoved) return kRemoved;

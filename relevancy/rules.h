@@ -16,7 +16,20 @@ Standing StandingOf(const Entities& entities, Slot slot);
 std::optional<Reason> ConnectionRow(const Entities& entities, const Session& session, Slot slot);
 
 // The Zone of an entity for the viewer that has it closest.
-spatial::Zone NearestZone(const spatial::Tracker& tracker, const Session& session, Slot slot);
+inline spatial::Zone NearestZone(const spatial::Tracker& tracker, const Session& session,
+                                 Slot slot) {
+  spatial::Zone nearest = spatial::Zone::kOutside;
+  for (const View& view : session.views) {
+    if (view.eye == kNone<spatial::EyeId>) continue;
+    nearest = std::min(nearest, tracker.ZoneOf(view.eye, slot));
+  }
+  return nearest;
+}
+
+// Whether range alone decides, so that the pair needs no walk.
+inline bool IsPlain(const Node& node, const Session& session) {
+  return node.plain && !session.views.empty() && (!node.named || !session.MayName(node.id));
+}
 
 // The reason of the last step of an entity's walk. Appends the steps to `steps`, if given. Takes
 // range and hysteresis from the session's pairs, which must be up to date.

@@ -158,7 +158,8 @@ bool Schedule::List(AccountId id) {
 bool Schedule::IsHeldBack(const Account& account) const {
   const Session& session = state_.connections[account.seat];
   if (session.lingering_since.empty()) return false;
-  if (state_.entities[account.slot].plain) return (session.pairs.Get(account.slot) & kLingers) != 0;
+  if (IsPlain(state_.entities[account.slot], session))
+    return (session.pairs.Get(account.slot) & kLingers) != 0;
   return Verdict(state_, session, account.slot) == Reason::kLingering;
 }
 

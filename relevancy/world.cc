@@ -43,10 +43,11 @@ absl::StatusOr<std::vector<EntityId>> World::RelevantSet(ConnectionId connection
   const State& state = engine_->state();
   const Seat seat = state.connections.Find(connection);
   if (seat == kNoSeat) return NotFound("connection", connection);
+  spatial::PoolVector<std::uint32_t> members;
+  state.connections[seat].pairs.List(kMember, members);
   std::vector<EntityId> ids;
-  state.connections[seat].pairs.ForEach([&](Slot slot, std::uint32_t bits) {
-    if ((bits & kMember) != 0) ids.push_back(state.entities[slot].id);
-  });
+  ids.reserve(members.size());
+  for (const std::uint32_t slot : members) ids.push_back(state.entities[Slot{slot}].id);
   std::ranges::sort(ids);
   return ids;
 }

@@ -2,7 +2,7 @@ find_package(hwy CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 
 ambit_library(ambit_spatial
-  SOURCES bucket.cc catalog.cc grid.cc index.cc kernels.cc pool.cc quadtree.cc region.cc shell.cc
+  SOURCES bucket.cc catalog.cc grid.cc index.cc kernels.cc pages.cc pool.cc quadtree.cc region.cc
           tracker.cc tracker_eyes.cc workers.cc workers_tbb.cc
   PUBLIC ambit_types absl::flat_hash_map absl::function_ref
   PRIVATE Boost::headers hwy::hwy hwy::hwy_contrib TBB::tbb)

@@ -49,6 +49,10 @@ class Bucket {
 
   void Add(const Entry& entry, Offsets& offsets);
   void Remove(Key key, Offsets& offsets);
+  void Replace(const Entry& entry, const Offsets& offsets) {
+    const std::uint32_t i = offsets[entry.key];
+    blocks_[i / Block::kLanes].Set(i % Block::kLanes, entry);
+  }
 
   std::uint32_t size() const { return size_; }
   Entry operator[](std::uint32_t i) const {

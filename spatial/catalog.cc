@@ -8,16 +8,22 @@ namespace ambit::spatial {
 int ReachClass(double reach) { return std::ilogb(std::max(reach, 0x1p-20)) >> 1; }
 
 void Catalog::File(const Entry& entry, const Shelf& shelf, double radius) {
-  Unfile(entry.key);
-  Band& band = FindOrAddBand(shelf, radius);
-  band.index->Insert(entry);
-  if (band.count++ == 0) {
-    --empty_bands_;
-    band.max_reach = band.max_slack = 0;
+  if (filed(entry.key) && filings_[entry.key].band->shelf == shelf) {
+    filings_[entry.key].band->index->Replace(filings_[entry.key].entry, entry);
+  } else {
+    Unfile(entry.key);
+    Band& band = FindOrAddBand(shelf, radius);
+    band.index->Insert(entry);
+    filings_.Reach(entry.key).band = &band;
+    if (band.count++ == 0) {
+      --empty_bands_;
+      band.max_reach = band.max_slack = 0;
+    }
   }
+  filings_[entry.key].entry = entry;
+  Band& band = *filings_[entry.key].band;
   band.max_reach = std::max(band.max_reach, entry.reach);
   band.max_slack = std::max(band.max_slack, entry.slack);
-  filings_.Reach(entry.key) = {entry, &band};
 }
 
 void Catalog::Unfile(Key key) {

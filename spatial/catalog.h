@@ -20,13 +20,22 @@ struct Shelf {
   Layer layer = 0;
   int reach_class = 0;
   bool flat = false;
-  bool mute = false;  // Found by regions, never by probes.
+  bool moving = false;  // Movers are few, so their index stays in cache as they are filed again.
+  bool mute = false;    // Found by regions, never by probes.
 
   friend bool operator==(const Shelf&, const Shelf&) = default;
 };
 
 // The reaches of one class are within a factor of four.
 int ReachClass(double reach);
+
+// An entry that a probe sought, and for which rims, as in Match.
+struct Hit {
+  Entry entry;
+  bool flat = false;
+  bool outer = false;
+  bool inner = false;
+};
 
 // One thread's working memory for searches.
 struct SearchBuffers {
@@ -54,16 +63,18 @@ class Catalog {
     if (key < filings_.size()) filings_.Prefetch(key);
   }
 
-  // Calls `visit(const Entry&, bool flat)` for each entry of `layer` that `probe` seeks.
+  // Calls `visit(const Hit&)` for each entry of `layer` that `probe` seeks.
   template <typename Visit>
   void Search(Layer layer, const Probe& probe, SearchBuffers& buffers, Visit visit) const {
     const auto bands = layers_.find(layer);
     if (bands == layers_.end()) return;
     for (const std::unique_ptr<Band>& band : bands->second) {
       if (band->count == 0 || band->shelf.mute) continue;
-      for (const auto [block, lanes] : Matches(*band, probe, buffers)) {
-        for (std::uint32_t rest = lanes; rest != 0; rest &= rest - 1) {
-          visit(block->Get(std::countr_zero(rest)), band->shelf.flat);
+      for (const auto [block, outer, inner] : Matches(*band, probe, buffers)) {
+        for (std::uint32_t rest = outer | inner; rest != 0; rest &= rest - 1) {
+          const int lane = std::countr_zero(rest);
+          visit(Hit{block->Get(lane), band->shelf.flat, (outer >> lane & 1) != 0,
+                    (inner >> lane & 1) != 0});
         }
       }
     }

@@ -35,6 +35,13 @@ void Grid::Remove(const Entry& entry) {
   if (cell->second.size() == 0) cells_.erase(cell);
 }
 
+void Grid::Replace(const Entry& old, const Entry& entry) {
+  const std::uint64_t cell = CellOf(entry.home);
+  if (cell == CellOf(old.home)) return cells_.find(cell)->second.Replace(entry, offsets_);
+  Remove(old);
+  Insert(entry);
+}
+
 template <typename Visit>
 void Grid::ForEachBucket(const Rect& rect, Visit visit) const {
   const std::int64_t left = Line(rect.min_x), right = Line(rect.max_x);

@@ -15,6 +15,7 @@ class Grid final : public Index {
 
   void Insert(const Entry& entry) override;
   void Remove(const Entry& entry) override;
+  void Replace(const Entry& old, const Entry& entry) override;
   void Query(const Rect& rect, std::vector<Run>& runs) const override;
   void Outline(const Rect& rect, std::vector<Rect>& cells) const override;
 

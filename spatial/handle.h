@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "spatial/pages.h"
+
 namespace ambit::spatial {
 
 template <typename Handle>
@@ -34,7 +36,7 @@ class Table {
   void Prefetch(Handle handle) const { __builtin_prefetch(&(*this)[handle]); }
 
  private:
-  std::vector<T> rows_;
+  std::vector<T, PageAllocator<T>> rows_;
 };
 
 // Hands out dense handles, and reuses those given back.

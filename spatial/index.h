@@ -31,6 +31,8 @@ class Index {
   virtual void Insert(const Entry& entry) = 0;
   // `entry` is as it was inserted.
   virtual void Remove(const Entry& entry) = 0;
+  // Remove, then Insert, for one key. Quicker when the two share a bucket.
+  virtual void Replace(const Entry& old, const Entry& entry) = 0;
 
   // Appends runs that hold every entry in `rect` once, and others besides. They are valid until the
   // next mutation.

@@ -29,48 +29,68 @@ HWY_INLINE V SquaredLength(V x, V y, V z) {
   return hn::MulAdd(x, x, hn::MulAdd(y, y, hn::Mul(z, z)));
 }
 
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> SquaredDistances(Tag d, const Block& block, size_t i, const Vector3& to,
+                                         double height) {
+  return SquaredLength(
+      hn::Sub(hn::LoadU(d, &block.x[i]), hn::Set(d, to.x)),
+      hn::Sub(hn::LoadU(d, &block.y[i]), hn::Set(d, to.y)),
+      hn::Mul(hn::Sub(hn::LoadU(d, &block.z[i]), hn::Set(d, to.z)), hn::Set(d, height)));
+}
+
+// Whether a distance, given squared, is no more than `rim + width`, or no less than `rim - width`.
+template <typename V>
+HWY_INLINE auto NotBeyond(V distance_squared, V rim, V width) {
+  const V far = hn::Add(rim, width);
+  return hn::Le(distance_squared, hn::Mul(far, far));
+}
+template <typename V>
+HWY_INLINE auto NotShortOf(V distance_squared, V rim, V width) {
+  const V near = hn::ZeroIfNegative(hn::Sub(rim, width));
+  return hn::Ge(distance_squared, hn::Mul(near, near));
+}
+
 template <Seek kSeek, bool kTwoRims>
-size_t MatchBlocksAs(std::span<const Run> runs, const Probe& probe, Match* matches) {
+size_t MatchBlocksAs(std::span<const Run> runs, const Probe probe, Match* HWY_RESTRICT matches) {
   const hn::CappedTag<double, Block::kLanes> d;
-  const auto x = hn::Set(d, probe.entry.home.x);
-  const auto y = hn::Set(d, probe.entry.home.y);
-  const auto z = hn::Set(d, probe.entry.home.z);
-  const auto height = hn::Set(d, probe.flat ? 0 : 1);
+  const double height = probe.flat ? 0 : 1;
   const auto inner_reach = hn::Set(d, probe.entry.reach);
   const auto outer_reach = hn::Set(d, probe.entry.reach * probe.outer);
   const auto own_slack = hn::Set(d, probe.entry.slack + kAbsoluteError);
+  const auto spare_slack = hn::Set(d, probe.entry.slack - probe.stride);
   const auto error = hn::Set(d, kRelativeError);
+  const std::uint32_t keep_outside = probe.skip_outside ? 0 : ~0U;
 
   size_t count = 0;
   for (const Run run : runs) {
     for (const Block& block : run) {
-      std::uint32_t lanes = 0;
+      std::uint32_t outer = 0, inner = 0;
       for (size_t i = 0; i < Block::kLanes; i += hn::Lanes(d)) {
-        const auto distance_squared = SquaredLength(
-            hn::Sub(hn::LoadU(d, &block.x[i]), x), hn::Sub(hn::LoadU(d, &block.y[i]), y),
-            hn::Mul(hn::Sub(hn::LoadU(d, &block.z[i]), z), height));
+        const auto from_home = SquaredDistances(d, block, i, probe.entry.home, height);
         const auto reach = hn::LoadU(d, &block.reach[i]);
         const auto outer_rim = hn::Mul(reach, outer_reach);
         const auto slack = hn::Add(hn::LoadU(d, &block.slack[i]), own_slack);
         const auto width = hn::MulAdd(hn::Add(outer_rim, slack), error, slack);
 
-        const auto far = hn::Add(outer_rim, width);
-        auto sought = hn::Le(distance_squared, hn::Mul(far, far));
+        auto sought = NotBeyond(from_home, outer_rim, width);
         if constexpr (kSeek == Seek::kNearRim) {
-          const auto near = hn::ZeroIfNegative(hn::Sub(outer_rim, width));
-          sought = hn::And(sought, hn::Ge(distance_squared, hn::Mul(near, near)));
+          sought = hn::And(sought, NotShortOf(from_home, outer_rim, width));
         }
+        std::uint32_t near_outer = Bits(d, sought);
         if constexpr (kTwoRims) {
           const auto rim = hn::Mul(reach, inner_reach);
-          const auto low = hn::ZeroIfNegative(hn::Sub(rim, width));
-          const auto high = hn::Add(rim, width);
-          sought = hn::Or(sought, hn::And(hn::Ge(distance_squared, hn::Mul(low, low)),
-                                          hn::Le(distance_squared, hn::Mul(high, high))));
+          const std::uint32_t near_inner =
+              Bits(d, hn::And(NotBeyond(from_home, rim, width), NotShortOf(from_home, rim, width)));
+          const auto from_here = SquaredDistances(d, block, i, probe.position, height);
+          const auto doubt = hn::Sub(width, spare_slack);
+          inner |= (near_inner & (near_outer | Bits(d, NotShortOf(from_here, rim, doubt)))) << i;
+          near_outer &= near_inner | keep_outside | Bits(d, NotBeyond(from_here, outer_rim, doubt));
         }
-        lanes |= Bits(d, sought) << i;
+        outer |= near_outer << i;
       }
-      matches[count] = {&block, lanes};
-      count += lanes != 0 ? 1 : 0;
+      matches[count] = {&block, static_cast<std::uint16_t>(outer),
+                        static_cast<std::uint16_t>(inner)};
+      count += (outer | inner) != 0 ? 1 : 0;
     }
   }
   return count;

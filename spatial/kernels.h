@@ -27,11 +27,21 @@ struct Probe {
   Seek seek = Seek::kNearRim;
   double outer = 1;  // The outer rim over the inner one: 1 + leave_margin.
   bool flat = false;
+
+  // With a margin, many pairs near a rim have no news to give. The probe is now at `position`, and
+  // came at most `stride` in this step. A pair that is and was in range, and cannot leave the
+  // margin, is not sought. With `skip_outside`, nor is one that is and was outside the margin, and
+  // cannot come in range.
+  Vector3 position;
+  double stride = 0;
+  bool skip_outside = false;
 };
 
 struct Match {
   const Block* block;
-  std::uint32_t lanes;  // A bit for each entry that the probe seeks.
+  // A bit for each entry that the probe seeks. Only a margin and kNearRim give `inner` any.
+  std::uint16_t outer;
+  std::uint16_t inner;
 };
 
 // Writes a Match for each block that has one, and returns how many. `matches` has room for all.
@@ -39,7 +49,7 @@ size_t MatchBlocks(std::span<const Run> runs, const Probe& probe, Match* matches
 
 // Still anchors, each with one rim, as offsets from an eye's home. A lane not in use has a NaN for
 // its rim, and an anchor that ignores height a NaN for z.
-struct RimBlock {
+struct alignas(64) RimBlock {
   static constexpr std::uint32_t kLanes = 16;
 
   std::array<float, kLanes> x, y, z, rim_squared;

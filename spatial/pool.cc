@@ -1,5 +1,7 @@
 #include "spatial/pool.h"
 
+#include "spatial/pages.h"
+
 namespace ambit::spatial {
 namespace {
 
@@ -7,7 +9,7 @@ constexpr size_t kLargestPooledBlock = 64 << 10;
 
 }  // namespace
 
-Pool::Pool() : blocks_({.largest_required_pool_block = kLargestPooledBlock}) {}
+Pool::Pool() : blocks_({.largest_required_pool_block = kLargestPooledBlock}, Pages()) {}
 
 void* Pool::do_allocate(size_t bytes, size_t alignment) {
   const std::lock_guard lock(mutex_);

@@ -47,6 +47,10 @@ Quadtree::NodeId Quadtree::NewChildren() {
   return children;
 }
 
+bool Quadtree::Holds(const Vector3& point) const {
+  return std::max(std::abs(point.x), std::abs(point.y)) < root_half_;
+}
+
 void Quadtree::Grow() {
   root_half_ *= 2;
   if (nodes_[kRoot].children == kNone<NodeId>) return;
@@ -61,7 +65,7 @@ void Quadtree::Grow() {
 }
 
 void Quadtree::Insert(const Entry& entry) {
-  while (std::max(std::abs(entry.home.x), std::abs(entry.home.y)) >= root_half_) Grow();
+  while (!Holds(entry.home)) Grow();
   NodeId node = kRoot;
   Square square{.half = root_half_};
   while (true) {
@@ -104,6 +108,20 @@ void Quadtree::Remove(const Entry& entry) {
   }
   --nodes_[node].count;
   buckets_[node].Remove(entry.key, offsets_);
+}
+
+void Quadtree::Replace(const Entry& old, const Entry& entry) {
+  NodeId node = kRoot;
+  Square square{.half = root_half_};
+  for (bool together = Holds(entry.home); together;) {
+    if (nodes_[node].children == kNone<NodeId>) return buckets_[node].Replace(entry, offsets_);
+    const int quadrant = square.Quadrant(entry.home);
+    together = quadrant == square.Quadrant(old.home);
+    node = Child(nodes_[node].children, quadrant);
+    square = square.Quarter(quadrant);
+  }
+  Remove(old);
+  Insert(entry);
 }
 
 void Quadtree::Merge(NodeId node, Bucket& into) {

@@ -17,6 +17,7 @@ class Quadtree final : public Index {
 
   void Insert(const Entry& entry) override;
   void Remove(const Entry& entry) override;
+  void Replace(const Entry& old, const Entry& entry) override;
   void Query(const Rect& rect, std::vector<Run>& runs) const override;
   void Outline(const Rect& rect, std::vector<Rect>& cells) const override;
 
@@ -34,6 +35,7 @@ class Quadtree final : public Index {
   static NodeId Child(NodeId children, int quadrant) { return NodeId{Raw(children) + quadrant}; }
 
   NodeId NewChildren();
+  bool Holds(const Vector3& point) const;
   void Grow();
   void Split(NodeId leaf, const Square& square);
   // Moves the entries below `node` into `into`, and frees the nodes that held them.

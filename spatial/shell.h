@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "spatial/bucket.h"
 #include "spatial/kernels.h"
@@ -23,17 +24,32 @@ class Shell {
 
   explicit Shell(Pool* pool) : rims_(pool), movers_(pool) {}
 
-  // Empties it. Add fills it again, and then Seal says that it is complete.
-  void Open();
-  void Seal();
+  // Open empties it, and Seal says that it has been filled again.
+  void Open() {
+    rims_.clear();
+    movers_.clear();
+    rim_count_ = 0;
+  }
+  void Seal() {
+    sealed_rim_count_ = rim_count_;
+    Trim(rims_, 4);
+    Trim(movers_, 64);
+  }
 
-  // `anchor` is near a rim of `eye`, and `outer` is as in Probe.
-  void Add(const Entry& eye, const Entry& anchor, bool flat, double outer) {
-    if (anchor.slack > 0) {
-      movers_.push_back({anchor.key, Mover::kUntested});
-    } else {
-      AddStill(eye, anchor, flat, outer);
-    }
+  void AddMover(Key key) { movers_.push_back({key, Mover::kUntested}); }
+
+  // A still anchor, `offset` from the eye's home.
+  void AddRim(Key key, const Vector3& offset, bool flat, double rim) {
+    constexpr float kNotANumber = std::numeric_limits<float>::quiet_NaN();
+    const std::uint32_t lane = rim_count_ % RimBlock::kLanes;
+    if (lane == 0) rims_.emplace_back().rim_squared.fill(kNotANumber);
+    ++rim_count_;
+    RimBlock& block = rims_.back();
+    block.x[lane] = static_cast<float>(offset.x);
+    block.y[lane] = static_cast<float>(offset.y);
+    block.z[lane] = flat ? kNotANumber : static_cast<float>(offset.z);
+    block.rim_squared[lane] = static_cast<float>(rim * rim);
+    block.key[lane] = key;
   }
 
   // Still anchors are never taken out, so a shell that has doubled should be built anew.
@@ -41,11 +57,9 @@ class Shell {
 
   const PoolVector<RimBlock>& rims() const { return rims_; }
   PoolVector<Mover>& movers() { return movers_; }
+  const PoolVector<Mover>& movers() const { return movers_; }
 
  private:
-  void AddStill(const Entry& eye, const Entry& anchor, bool flat, double outer);
-  void AddRim(Key key, const Vector3& offset, double rim);
-
   PoolVector<RimBlock> rims_;
   PoolVector<Mover> movers_;
   std::uint32_t rim_count_ = 0;

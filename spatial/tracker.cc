@@ -15,6 +15,9 @@ constexpr std::uint32_t kIdleSteps = 64;
 constexpr size_t kMovesWorthThreads = 16'384;
 constexpr size_t kAnchorsWorthThreads = 512;
 
+// More than a few operations on floats can lose.
+constexpr float kFloatError = 2e-6F;
+
 constexpr int kSmallestMagnitude = -12;
 
 int Magnitude(double radius_squared) {
@@ -45,7 +48,8 @@ void Tracker::Put(PointId id, const Vector3& position, double radius_squared, bo
     Count(point, +1);
     Recast(id);
   }
-  MoveOne(id, position, scratch_[0]);
+  const std::array xyz = {position.x, position.y, position.z};
+  if (MoveOne(id, xyz.data(), scratch_[0])) scratch_[0].moved.push_back(id);
 }
 
 void Tracker::SetAnchor(PointId id, std::optional<Layer> layer) {
@@ -70,32 +74,57 @@ void Tracker::Move(std::span<const PointId> ids, std::span<const double> xyz) {
   const std::uint32_t shares = spread ? std::bit_floor(scratch_.size()) : 1;
   workers_.ForEach(shares, 1, spread, [&](size_t share, size_t, int thread) {
     constexpr size_t kLookAhead = 16;
-    const auto mine = [&](PointId id) {
+    const auto mine = [=](PointId id) {
       return id != kNone<PointId> && (Raw(id) >> 8 & (shares - 1)) == share;
     };
+    Scratch& scratch = scratch_[thread];
+    size_t to_list = wake_all_at();
     for (size_t i = 0; i < ids.size(); ++i) {
-      if (i + kLookAhead < ids.size() && mine(ids[i + kLookAhead])) Prefetch(ids[i + kLookAhead]);
-      if (mine(ids[i]))
-        MoveOne(ids[i], {xyz[3 * i], xyz[3 * i + 1], xyz[3 * i + 2]}, scratch_[thread]);
+      if (spread && i + kLookAhead < ids.size() && mine(ids[i + kLookAhead])) {
+        Prefetch(ids[i + kLookAhead]);
+      }
+      if (mine(ids[i]) && MoveOne(ids[i], &xyz[3 * i], scratch) && to_list > 0) {
+        --to_list;
+        scratch.moved.push_back(ids[i]);
+      }
     }
   });
 }
 
-inline void Tracker::MoveOne(PointId id, const Vector3& to, Scratch& scratch) {
+// Returns whether an anchor moved.
+[[gnu::always_inline]] inline bool Tracker::MoveOne(PointId id, const double* xyz,
+                                                    Scratch& scratch) {
   Point& point = points_[id];
-  if (point.position == to) return;
-  const double stride = Distance(point.position, to) + kAbsoluteError;
-  point.position = to;
-  if (point.moved_in != step_) {
-    point.moved_in = step_;
-    point.stride = 0;
+  const double x = xyz[0], y = xyz[1], z = xyz[2];
+  if (x == point.position.x && y == point.position.y && z == point.position.z) return false;
+  const auto dx = static_cast<float>(x - std::exchange(point.position.x, x));
+  const auto dy = static_cast<float>(y - std::exchange(point.position.y, y));
+  const auto dz = static_cast<float>(z - std::exchange(point.position.z, z));
+
+  float stride_squared = dx * dx + dy * dy + dz * dz;
+  if (point.moved_in == step_) [[unlikely]] {
+    const double both = StrideOf(point) + std::sqrt(stride_squared);
+    stride_squared = static_cast<float>(std::min(both * both, 1e30));
   }
-  point.stride += stride;
+  point.stride_squared = stride_squared;
+  point.moved_in = step_;
   if (point.first_rider != kNone<EyeId>) scratch.ridden.push_back(id);
-  if (point.anchor && scratch.moved.size() < wake_all_at()) scratch.moved.push_back(id);
-  // The factor makes up for a stride so small that subtracting it would change nothing.
-  point.slack_left = point.slack_left * (1 - 1e-15) - stride;
-  if (point.slack_left < 0) MarkStale(id, scratch);
+
+  const float drift_x = point.drift[0] += dx;
+  const float drift_y = point.drift[1] += dy;
+  const float drift_z = point.drift[2] += dz;
+  point.slack_squared *= 1 - kFloatError;
+  if (drift_x * drift_x + drift_y * drift_y + drift_z * drift_z >= point.slack_squared)
+      [[unlikely]] {
+    MarkStale(id, scratch);
+  }
+  return point.anchor;
+}
+
+double Tracker::StrideOf(const Point& point) const {
+  constexpr double kUnderflow = 1e-18;
+  if (point.moved_in != step_) return 0;
+  return std::sqrt(double{point.stride_squared}) * (1 + kFloatError) + kUnderflow;
 }
 
 void Tracker::MarkStale(PointId id, Scratch& scratch) {
@@ -112,16 +141,13 @@ void Tracker::Recast(PointId id) {
 void Tracker::Count(const Point& point, int by) {
   if (!point.anchor || point.radius_squared == 0) return;
   radius_counts_[Magnitude(point.radius_squared)] += by;
+  anchor_count_ += by;
   radius_counts_changed_ = true;
 }
 
-double Tracker::SlackFor(double stride, double radius, Key key) const {
-  // Shells grow with the slack, and searches come round with stride / slack. The sum of the two
-  // costs is least near the geometric mean of the stride and the radius.
-  const std::uint32_t hash = (key * 0x9E3779B1U ^ step_) * 0x85EBCA6BU;
-  const double stagger = 0.75 + hash * 0x1p-33;
-  const double slack = std::min(kSlackFactor * stagger * std::sqrt(stride * radius), 1e13);
-  return slack >= 3 * stride ? slack : 0;
+void Tracker::SetPairCount(size_t pairs) {
+  anchor_slack_.SetCrowding(static_cast<double>(pairs) / (anchor_count_ + 1));
+  eye_slack_.SetCrowding(static_cast<double>(pairs) / static_cast<double>(eye_ids_.taken() + 1));
 }
 
 void Tracker::BeginStep() {
@@ -137,7 +163,7 @@ void Tracker::BeginStep() {
 }
 
 void Tracker::EndStep() {
-  for (const PointId id : stale_) points_[id].stale = points_[id].recast = false;
+  for (const PointId id : stale_) points_[id].recast = points_[id].stale = false;
   Recycle(stale_);
   Recycle(far_pairs_);
   awake_.Clear();
@@ -152,7 +178,7 @@ void Tracker::LearnTypicalRadius() {
   if (*commonest <= 2 * radius_counts_[Magnitude(current * current)]) return;
   const int magnitude = static_cast<int>(commonest - radius_counts_.begin());
   typical_radius_ = std::ldexp(1.25, magnitude + kSmallestMagnitude);
-  eye_catalog_.Resize(kEyeCellRadii * typical_radius_);
+  eye_catalog_.Resize(kSparseCellRadii * typical_radius_);
 }
 
 void Tracker::RetireIdleMovers() {
@@ -179,9 +205,14 @@ void Tracker::SearchEyes(PointId id, Seek seek, SearchBuffers& buffers, Visit vi
   if (!point_catalog_.filed(Raw(id))) return;
   const Shelf& shelf = point_catalog_.shelf(Raw(id));
   if (shelf.mute) return;
-  const Probe probe{point_catalog_.entry(Raw(id)), seek, metric_.outer(), shelf.flat};
+  const Probe probe{point_catalog_.entry(Raw(id)),
+                    seek,
+                    metric_.outer(),
+                    shelf.flat,
+                    metric_.Upright(position(id)),
+                    StrideOf(points_[id])};
   eye_catalog_.Search(shelf.layer, probe, buffers,
-                      [&](const Entry& eye, bool /*flat*/) { visit(EyeId{eye.key}); });
+                      [&](const Hit& hit) { visit(EyeId{hit.entry.key}, hit); });
 }
 
 // Wakes the eyes whose shells hold a mover that moved or went stale. Past a few, finding them would
@@ -194,7 +225,8 @@ void Tracker::WakeEyesAroundMovers() {
   const auto wake = [&](std::span<const PointId> ids) {
     if (all_awake_) return;
     for (const PointId id : ids) {
-      SearchEyes(id, Seek::kWithin, scratch_[0].search, [&](EyeId eye) { awake_.Insert(eye); });
+      SearchEyes(id, Seek::kWithin, scratch_[0].search,
+                 [&](EyeId eye, const Hit&) { awake_.Insert(eye); });
     }
   };
   wake(stale_);
@@ -219,12 +251,7 @@ void Tracker::RefileAnchors() {
                      for (size_t i = begin; i < end; ++i) MeetEyes(stale_[i], scratch_[thread]);
                    });
   for (Scratch& scratch : scratch_) {
-    for (const auto [id, point] : scratch.near_pairs) {
-      Eye& eye = eyes_[id];
-      if (!all_awake_) awake_.Insert(id);
-      if (eye.needs_shell) continue;
-      eye.shell.Add(eye.filed, point_catalog_.entry(Raw(point)), flat(point), metric_.outer());
-    }
+    JoinShells(scratch.near_pairs);
     far_pairs_.insert(far_pairs_.end(), scratch.far_pairs.begin(), scratch.far_pairs.end());
     Recycle(scratch.near_pairs);
     Recycle(scratch.far_pairs);
@@ -236,41 +263,53 @@ void Tracker::RefileAnchors() {
 void Tracker::Refile(PointId id) {
   Point& point = points_[id];
   const double radius = std::sqrt(point.radius_squared);
-  const bool moved = point.moved_in == step_;
-  const double slack = moved && !point.recast ? SlackFor(point.stride, radius, Raw(id)) : 0;
-  point.recast |= moved && slack == 0;
+  const double stride = StrideOf(point);
+  const double slack = stride > 0 && !point.recast
+                           ? anchor_slack_.SlackFor(stride, radius, Raw(id) ^ step_ << 8)
+                           : 0;
+  if (stride > 0 && slack == 0) point.recast = true;
   if (point.recast) {
-    SearchEyes(id, Seek::kWithin, scratch_[0].search, [&](EyeId eye) {
+    SearchEyes(id, Seek::kWithin, scratch_[0].search, [&](EyeId eye, const Hit&) {
       if (!eyes_[eye].jumped) far_pairs_.push_back({eye, id});
     });
   }
   if (!point.present) return point_catalog_.Unfile(Raw(id));
 
-  Entry entry{metric_.Upright(point.position), radius, slack, Raw(id)};
+  const Vector3 heading{point.drift[0], point.drift[1], point.drift[2]};
+  const Vector3 home = SlackPolicy::HomeFor(point.position, heading, stride, slack);
+  Entry entry{metric_.Upright(home), radius, slack, Raw(id)};
   if (point.anchor) {
     // Small radii share a shelf: cells far below an eye's slack would be many and empty.
     const double size = std::max(radius, typical_radius_ / 2);
-    point_catalog_.File(entry, {layers_[id], ReachClass(size), point.flat}, size);
-    if (slack > 0 && !std::exchange(point.listed, true)) movers_.push_back(id);
+    point_catalog_.File(entry, {layers_[id], ReachClass(size), point.flat, slack > 0},
+                        slack > 0 ? kSparseCellRadii * size : size);
+    if (slack > 0 && !point.listed) movers_.push_back(id);
+    point.listed |= slack > 0;
   } else {
-    entry.slack = typical_radius_ / 2;
+    entry.slack = std::max(slack, std::min(typical_radius_ / 2, 1e12));
     point_catalog_.File(entry, {.reach_class = ReachClass(typical_radius_), .mute = true},
-                        2 * typical_radius_);
+                        kSparseCellRadii * typical_radius_);
   }
-  point.slack_left = entry.slack;
+  const Vector3 drift = point.position - home;
+  point.drift = {static_cast<float>(drift.x), static_cast<float>(drift.y),
+                 static_cast<float>(drift.z)};
+  point.slack_squared =
+      entry.slack < 1e-15 ? 0 : static_cast<float>(entry.slack * entry.slack) * (1 - kFloatError);
 }
 
 void Tracker::MeetEyes(PointId id, Scratch& scratch) const {
-  SearchEyes(id, Seek::kNearRim, scratch.search,
-             [&](EyeId eye) { scratch.near_pairs.push_back({eye, id}); });
+  SearchEyes(id, Seek::kNearRim, scratch.search, [&](EyeId eye, const Hit& hit) {
+    scratch.near_pairs.push_back({eye, id, hit.outer, hit.inner});
+  });
   if (!points_[id].recast) return;
-  SearchEyes(id, Seek::kWithin, scratch.search, [&](EyeId eye) {
+  SearchEyes(id, Seek::kWithin, scratch.search, [&](EyeId eye, const Hit&) {
     if (!eyes_[eye].jumped) scratch.far_pairs.push_back({eye, id});
   });
 }
 
 void Tracker::FindEyesAround(PointId id, std::vector<EyeId>& eyes) {
-  SearchEyes(id, Seek::kWithin, scratch_[0].search, [&](EyeId eye) { eyes.push_back(eye); });
+  SearchEyes(id, Seek::kWithin, scratch_[0].search,
+             [&](EyeId eye, const Hit&) { eyes.push_back(eye); });
 }
 
 std::vector<Key> Tracker::FindPointsAround(const Rect& rect) const {

@@ -11,6 +11,7 @@
 #include "spatial/handle.h"
 #include "spatial/range.h"
 #include "spatial/shell.h"
+#include "spatial/slack.h"
 #include "spatial/workers.h"
 
 namespace ambit::spatial {
@@ -33,7 +34,9 @@ struct TrackerOptions {
 // those, and searches an index only for what has used up its slack.
 //
 // A step goes: any mutations; BeginStep; Scan for each eye that is awake; EndStep. Between them,
-// far_pairs() and the scans name every pair whose Zone changed, and others besides.
+// far_pairs() and the scans name every pair whose Zone changed, and others besides. With a margin
+// they may leave out a change that hysteresis ignores: kInRange to kInMargin and back, and see
+// Scan.
 class Tracker {
  public:
   Tracker(const TrackerOptions& options, Pool& pool, Workers& workers);
@@ -52,6 +55,9 @@ class Tracker {
   void MoveEye(EyeId id, const Vector3& position);
   void RemoveEye(EyeId id);
 
+  // How many pairs are in range, roughly. It affects speed alone.
+  void SetPairCount(size_t pairs);
+
   void BeginStep();
   void EndStep();
 
@@ -69,7 +75,11 @@ class Tracker {
   // Appends the points that may have changed Zone for this eye, some of which may be gone. Returns
   // true if the eye is new or jumped: then it appends what may be inside its outer rim now, and the
   // caller must also recheck whatever was before. Different eyes may be scanned together.
-  bool Scan(EyeId id, int thread, PoolVector<Key>& points);
+  //
+  // Entering a margin from outside is news only for a pair that the caller still holds. `list_held`
+  // lists those points, or returns false if it cannot tell.
+  using ListHeld = absl::FunctionRef<bool(std::vector<PointId>& held)>;
+  bool Scan(EyeId id, int thread, ListHeld list_held, PoolVector<Key>& points);
   // Asks the CPU for what Scan will read.
   void PrefetchShell(EyeId id);
 
@@ -97,40 +107,47 @@ class Tracker {
   }
 
  private:
-  static constexpr double kSlackFactor = 1.2;
-  // Eyes are fewer than anchors, so their cells are this many typical radii wide.
-  static constexpr double kEyeCellRadii = 2;
+  // Eyes and movers are fewer than still anchors, so their cells are this many radii wide.
+  static constexpr double kSparseCellRadii = 2;
 
   // All that a move or a test reads, in one cache line.
   struct alignas(64) Point {
     Vector3 position;
     double radius_squared = 0;
-    double slack_left = 0;
-    double stride = 0;  // How far it went in the step `moved_in`.
+    std::array<float, 3> drift{};  // From its home.
+    float slack_squared = 0;       // Less whatever rounding may have taken from `drift`.
+    float stride_squared = 0;      // How far it went in the step `moved_in`.
     std::uint32_t moved_in = 0;
     EyeId first_rider = kNone<EyeId>;
     bool flat = false;
-    bool present = false;
     bool anchor = false;
-    bool stale = false;   // To be filed again in this step; what shells know of it is void.
-    bool recast = false;  // More than its position changed.
-    bool listed = false;  // In movers_.
+    bool stale = false;  // To be filed again in this step; what shells know of it is void.
+    bool present : 1 = false;
+    bool recast : 1 = false;  // More than its position changed.
+    bool listed : 1 = false;  // In movers_.
   };
 
-  struct Eye {
+  struct alignas(64) Eye {
     explicit Eye(Pool* pool) : shell(pool) {}
 
     Vector3 position;
-    Vector3 scanned_at;
     Entry filed;
-    Shell shell;
-    Layer layer = 0;
-    PointId ridden = kNone<PointId>;
     EyeId next_rider = kNone<EyeId>;
-    EyeId previous_rider = kNone<EyeId>;
     bool present = false;
     bool jumped = false;
     bool needs_shell = false;
+    Vector3 scanned_at;
+    Shell shell;
+    Layer layer = 0;
+    PointId ridden = kNone<PointId>;
+    EyeId previous_rider = kNone<EyeId>;
+  };
+
+  struct NearPair {
+    EyeId eye;
+    PointId point;
+    bool outer;  // As in Hit.
+    bool inner;
   };
 
   // One thread's working memory.
@@ -141,12 +158,16 @@ class Tracker {
     std::vector<PointId> stale;
     std::vector<PointId> ridden;  // Moved, with eyes on them.
     std::vector<PointId> moved;   // Stops growing once there are enough to wake every eye.
-    PoolVector<Pair> near_pairs;
+    std::vector<PointId> held;
+    std::vector<std::uint32_t> odd_movers;
+    PoolVector<NearPair> near_pairs;
     PoolVector<Pair> far_pairs;
   };
 
   // tracker.cc
-  void MoveOne(PointId id, const Vector3& to, Scratch& scratch);
+  bool MoveOne(PointId id, const double* xyz, Scratch& scratch);
+  // No less than it went in this step.
+  double StrideOf(const Point& point) const;
   void MarkStale(PointId id, Scratch& scratch);
   void Recast(PointId id);
   void Count(const Point& point, int by);
@@ -162,20 +183,21 @@ class Tracker {
 
   // tracker_eyes.cc
   void RefileEyes();
+  void JoinShells(std::span<const NearPair> pairs);
   void RefileEye(EyeId id);
-  void FileEye(Eye& eye, double slack);
-  void ScanMovers(Eye& eye, PoolVector<Key>& points);
+  void FileEye(Eye& eye, const Vector3& home, double slack);
+  void BuildShell(Eye& eye, ListHeld list_held, Scratch& scratch) const;
+  void AddToShell(Eye& eye, const Hit& anchor) const;
+  void ScanMovers(Eye& eye, Scratch& scratch, PoolVector<Key>& points) const;
   bool MayHaveCrossed(const Eye& eye, const Point& point, double distance_squared) const;
-
-  // The slack for something that goes `stride` a step among rims of `radius`, or 0 if it is so fast
-  // that each step is better taken as a jump. `key` and the step stagger those of one speed.
-  double SlackFor(double stride, double radius, Key key) const;
 
   Metric metric_;
   Pool& pool_;
   Workers& workers_;
   std::vector<Scratch> scratch_;
   std::uint32_t step_ = 1;
+  SlackPolicy anchor_slack_ = SlackPolicy::ForAnchors();
+  SlackPolicy eye_slack_ = SlackPolicy::ForEyes();
 
   Table<PointId, Point> points_;
   Table<PointId, Layer> layers_;
@@ -186,6 +208,7 @@ class Tracker {
 
   // How many anchors have a radius of each binary order of magnitude.
   std::array<int, 64> radius_counts_{};
+  int anchor_count_ = 0;
   bool radius_counts_changed_ = false;
   double typical_radius_;
 

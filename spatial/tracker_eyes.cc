@@ -65,23 +65,73 @@ void Tracker::RefileEyes() {
 void Tracker::RefileEye(EyeId id) {
   Eye& eye = eyes_[id];
   if (!all_awake_) awake_.Insert(id);
-  if (eye.jumped) return FileEye(eye, 0);
+  if (eye.jumped) return FileEye(eye, eye.position, 0);
   const Vector3 home = metric_.Upright(eye.filed.home);
   const Vector3 offset = eye.position - home;
   if (Dot(offset, offset) < eye.filed.slack * eye.filed.slack || eye.position == home) return;
 
   const double stride = Distance(eye.position, eye.scanned_at) + kAbsoluteError;
-  const double slack = SlackFor(stride, typical_radius_ * eye.filed.reach, Raw(id));
+  const double slack =
+      eye_slack_.SlackFor(stride, typical_radius_ * eye.filed.reach, Raw(id) ^ step_ << 8);
   eye.jumped = slack == 0;
-  FileEye(eye, slack);
+  FileEye(eye, SlackPolicy::HomeFor(eye.position, offset, stride, slack), slack);
 }
 
-void Tracker::FileEye(Eye& eye, double slack) {
-  eye.filed.home = metric_.Upright(eye.position);
+void Tracker::FileEye(Eye& eye, const Vector3& home, double slack) {
+  eye.filed.home = metric_.Upright(home);
   eye.filed.slack = slack;
   eye.needs_shell = true;
   eye_catalog_.File(eye.filed, {eye.layer, ReachClass(eye.filed.reach)},
-                    kEyeCellRadii * typical_radius_ * eye.filed.reach);
+                    kSparseCellRadii * typical_radius_ * eye.filed.reach);
+}
+
+void Tracker::JoinShells(std::span<const NearPair> pairs) {
+  constexpr size_t kLookAhead = 8;
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    if (i + 2 * kLookAhead < pairs.size()) {
+      const Eye& later = eyes_[pairs[i + 2 * kLookAhead].eye];
+      __builtin_prefetch(&later.needs_shell);
+      __builtin_prefetch(&later.shell.movers());
+      __builtin_prefetch(std::to_address(eyes_[pairs[i + kLookAhead].eye].shell.movers().end()));
+    }
+    const auto [id, point, outer, inner] = pairs[i];
+    if (!all_awake_) awake_.Insert(id);
+    if (eyes_[id].needs_shell) continue;
+    AddToShell(eyes_[id], {point_catalog_.entry(Raw(point)), flat(point), outer, inner});
+  }
+}
+
+inline void Tracker::AddToShell(Eye& eye, const Hit& anchor) const {
+  const Key key = anchor.entry.key;
+  if (anchor.entry.slack > 0) return eye.shell.AddMover(key);
+  const Vector3 offset = anchor.entry.home - eye.filed.home;
+  const double rim = anchor.entry.reach * eye.filed.reach;
+  eye.shell.AddRim(key, offset, anchor.flat, anchor.outer ? rim * metric_.outer() : rim);
+  if (anchor.outer && anchor.inner) eye.shell.AddRim(key, offset, anchor.flat, rim);
+}
+
+void Tracker::BuildShell(Eye& eye, ListHeld list_held, Scratch& scratch) const {
+  scratch.held.clear();
+  const Probe probe{.entry = eye.filed,
+                    .outer = metric_.outer(),
+                    .position = metric_.Upright(eye.position),
+                    .stride = Distance(eye.position, eye.scanned_at),
+                    .skip_outside = metric_.outer() > 1 && list_held(scratch.held)};
+  eye.shell.Open();
+  point_catalog_.Search(eye.layer, probe, scratch.search,
+                        [&](const Hit& anchor) { AddToShell(eye, anchor); });
+  for (const PointId id : scratch.held) {
+    if (!is_anchor(id)) continue;
+    const Entry& entry = point_catalog_.entry(Raw(id));
+    const double reach =
+        entry.reach * eye.filed.reach * metric_.outer() + entry.slack + eye.filed.slack;
+    const double distance_squared = metric_.DistanceSquared(
+        metric_.Upright(entry.home), metric_.Upright(eye.filed.home), flat(id));
+    if (distance_squared <= reach * reach * (1 + kRelativeError) + kAbsoluteError) {
+      AddToShell(eye, {entry, flat(id), /*outer=*/true});
+    }
+  }
+  eye.shell.Seal();
 }
 
 void Tracker::PrefetchShell(EyeId id) {
@@ -91,55 +141,66 @@ void Tracker::PrefetchShell(EyeId id) {
   for (size_t i = 0; i < std::min<size_t>(rims.size(), 640); i += 64) __builtin_prefetch(&rims[i]);
 }
 
-bool Tracker::Scan(EyeId id, int thread, PoolVector<Key>& points) {
+bool Tracker::Scan(EyeId id, int thread, ListHeld list_held, PoolVector<Key>& points) {
   Eye& eye = eyes_[id];
-  SearchBuffers& buffers = scratch_[thread].search;
+  Scratch& scratch = scratch_[thread];
   if (std::exchange(eye.jumped, false)) {
     // It may well jump again, so its shell waits for a step that needs one.
-    point_catalog_.Search(eye.layer, {eye.filed, Seek::kWithin, metric_.outer()}, buffers,
-                          [&](const Entry& anchor, bool) { points.push_back(anchor.key); });
+    point_catalog_.Search(eye.layer, {eye.filed, Seek::kWithin, metric_.outer()}, scratch.search,
+                          [&](const Hit& anchor) { points.push_back(anchor.entry.key); });
     eye.scanned_at = eye.position;
     return true;
   }
 
   if (std::exchange(eye.needs_shell, false) || eye.shell.overgrown()) {
-    eye.shell.Open();
-    point_catalog_.Search(eye.layer, {eye.filed, Seek::kNearRim, metric_.outer()}, buffers,
-                          [&](const Entry& anchor, bool flat) {
-                            eye.shell.Add(eye.filed, anchor, flat, metric_.outer());
-                          });
-    eye.shell.Seal();
+    BuildShell(eye, list_held, scratch);
   }
   if (!eye.shell.rims().empty() && eye.position != eye.scanned_at) {
     FindCrossings(eye.shell.rims(), metric_.Upright(eye.scanned_at) - eye.filed.home,
                   metric_.Upright(eye.position) - eye.filed.home, eye.filed.slack, points);
   }
-  ScanMovers(eye, points);
+  if (!eye.shell.movers().empty()) ScanMovers(eye, scratch, points);
   eye.scanned_at = eye.position;
   return false;
 }
 
-void Tracker::ScanMovers(Eye& eye, PoolVector<Key>& points) {
+void Tracker::ScanMovers(Eye& eye, Scratch& scratch, PoolVector<Key>& points) const {
   PoolVector<Shell::Mover>& movers = eye.shell.movers();
+  if (scratch.odd_movers.size() < movers.size()) scratch.odd_movers.resize(2 * movers.size());
+
+  // Nearly all are where they were. This loop has no branch, so that their loads overlap.
   const Vector3 viewpoint = eye.position;
   const double scale = eye.filed.reach;
   const Metric metric = metric_;
-  for (size_t i = movers.size(); i-- > 0;) {
-    const Shell::Mover mover = movers[i];
+  std::uint32_t* const odd = scratch.odd_movers.data();
+  size_t odd_count = 0;
+  std::uint32_t next = 0;
+  for (const Shell::Mover mover : movers) {
     const Point& point = points_[PointId{mover.key}];
-    const double distance_squared = metric.DistanceSquared(point.position, viewpoint, point.flat);
-    const auto zone = Raw(metric.ZoneOf(distance_squared, point.radius_squared, scale));
-    if (zone == mover.zone && !point.stale) [[likely]]
-      continue;
+    const Zone zone =
+        metric.ZoneOf(metric.DistanceSquared(point.position, viewpoint, /*flat=*/false),
+                      point.radius_squared, scale);
+    odd[odd_count] = next++;
+    odd_count += ((Raw(zone) ^ mover.zone) | point.stale | point.flat) != 0 ? 1 : 0;
+  }
 
+  while (odd_count-- > 0) {
+    Shell::Mover& mover = movers[odd[odd_count]];
+    const Point& point = points_[PointId{mover.key}];
     const bool untested = mover.zone == Shell::Mover::kUntested;
     if (point.stale && !untested) {
-      movers[i] = movers.back();
+      mover = movers.back();
       movers.pop_back();
       continue;
     }
-    movers[i].zone = zone;
-    if (!untested || MayHaveCrossed(eye, point, distance_squared)) points.push_back(mover.key);
+    const double distance_squared = metric.DistanceSquared(point.position, viewpoint, point.flat);
+    const std::uint32_t zone = Raw(metric.ZoneOf(distance_squared, point.radius_squared, scale));
+    const bool into_margin = mover.zone == Raw(Zone::kInRange) && zone == Raw(Zone::kInMargin);
+    if (untested ? MayHaveCrossed(eye, point, distance_squared)
+                 : zone != mover.zone && !into_margin) {
+      points.push_back(mover.key);
+    }
+    mover.zone = zone;
   }
 }
 
@@ -147,8 +208,7 @@ void Tracker::ScanMovers(Eye& eye, PoolVector<Key>& points) {
 bool Tracker::MayHaveCrossed(const Eye& eye, const Point& point, double distance_squared) const {
   const double distance = std::sqrt(distance_squared);
   const double rim = std::sqrt(point.radius_squared) * eye.filed.reach;
-  const double strides =
-      Distance(eye.position, eye.scanned_at) + (point.moved_in == step_ ? point.stride : 0);
+  const double strides = Distance(eye.position, eye.scanned_at) + StrideOf(point);
   const double width = strides + (distance + strides) * kRelativeError + kAbsoluteError;
   return std::abs(distance - rim) <= width || std::abs(distance - rim * metric_.outer()) <= width;
 }

@@ -40,7 +40,8 @@ std::vector<Changes> Life(Shape shape, EntityId count) {
   }
   for (EntityId id = kFirstPlayer; id < kFirstPlayer + kPlayers; ++id) {
     load.put_entities.push_back({.id = id, .kind = EntityKind::kPawn, .position = Vector3{}});
-    load.put_connections.push_back({.id = id, .viewers = {{.view_target = id}}, .groups = {kGroup}});
+    load.put_connections.push_back(
+        {.id = id, .viewers = {{.view_target = id}}, .groups = {kGroup}});
   }
   std::vector<Changes> life = {load};
   for (const double x : {10.0, 20.0, -1e6, 0.0}) life.emplace_back().moves.Add(kFirstPlayer, {x});

@@ -15,7 +15,8 @@ std::span<const ConnectionDelta> Baseline::Tick(const Changes& changes) {
   for (Watcher& watcher : watchers_) {
     Diff(watcher);
     if (watcher.left.empty() && watcher.entered.empty()) continue;
-    deltas_.push_back({.connection = watcher.connection, .left = watcher.left, .entered = watcher.entered});
+    deltas_.push_back(
+        {.connection = watcher.connection, .left = watcher.left, .entered = watcher.entered});
   }
   return deltas_;
 }

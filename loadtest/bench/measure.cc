@@ -16,7 +16,8 @@ void OkOrExit(const absl::Status& status) {
   std::exit(1);
 }
 
-void Register(const std::string& name, int iterations, std::function<void(benchmark::State&)> body) {
+void Register(const std::string& name, int iterations,
+              std::function<void(benchmark::State&)> body) {
   benchmark::RegisterBenchmark(name.c_str(), std::move(body))
       ->Iterations(iterations)
       ->UseManualTime()

@@ -10,7 +10,9 @@
 namespace ambit::loadtest {
 namespace {
 
-std::shared_ptr<Scene> Named(const SceneOptions& options) { return ValueOrExit(MakeScene(options)); }
+std::shared_ptr<Scene> Named(const SceneOptions& options) {
+  return ValueOrExit(MakeScene(options));
+}
 
 // `royale`, and `extra` still entities on a second map that no one visits.
 ScriptedScene WithIdleEntities(int extra, const WorldConfig& config) {
@@ -153,13 +155,15 @@ void RegisterScalingBenchmarks() {
     });
   }
   for (const bool stacked : {false, true}) {
-    Register(stacked ? "instances/layers" : "instances/apart", 1000, [stacked](benchmark::State& state) {
-      ScriptedScene scene = FiftyInstances(stacked);
-      TimeAmbit(state, scene);
-    });
+    Register(stacked ? "instances/layers" : "instances/apart", 1000,
+             [stacked](benchmark::State& state) {
+               ScriptedScene scene = FiftyInstances(stacked);
+               TimeAmbit(state, scene);
+             });
   }
   for (const char* scene : {"royale", "continent"}) {
-    Register(std::string("empty/") + scene, 20'000, [=](auto& state) { TimeEmptyTicks(state, scene); });
+    Register(std::string("empty/") + scene, 20'000,
+             [=](auto& state) { TimeEmptyTicks(state, scene); });
     Register(std::string("burst/load/") + scene, 2, [=](auto& state) { TimeLoad(state, scene); });
   }
   Register("burst/join", 1000, TimeJoins);

@@ -34,8 +34,10 @@ class ServerProcess {
  public:
   ServerProcess() : address_(FreeAddress()) {
     const std::string listen = "--listen=" + address_;
-    const char* arguments[] = {AMBIT_SERVER_PATH, listen.c_str(), "--threads=1", "--log_level=error", nullptr};
-    Require(posix_spawn(&id_, arguments[0], nullptr, nullptr, const_cast<char**>(arguments), environ) == 0,
+    const char* arguments[] = {AMBIT_SERVER_PATH, listen.c_str(), "--threads=1",
+                               "--log_level=error", nullptr};
+    Require(posix_spawn(&id_, arguments[0], nullptr, nullptr, const_cast<char**>(arguments),
+                        environ) == 0,
             "cannot start " AMBIT_SERVER_PATH);
   }
   ~ServerProcess() {
@@ -64,8 +66,9 @@ class IdleService final : public v1::InterestService::Service {
                            v1::CreateWorldResponse*) override {
     return grpc::Status::OK;
   }
-  grpc::Status StreamTicks(grpc::ServerContext*,
-                           grpc::ServerReaderWriter<v1::TickResponse, v1::TickRequest>* stream) override {
+  grpc::Status StreamTicks(
+      grpc::ServerContext*,
+      grpc::ServerReaderWriter<v1::TickResponse, v1::TickRequest>* stream) override {
     v1::TickRequest request;
     while (stream->Read(&request)) stream->Write({});
     return grpc::Status::OK;
@@ -102,7 +105,8 @@ class Player {
     constexpr size_t kPiece = 50'000;
     const std::vector<Entity> entities = std::move(changes.put_entities);
     for (size_t i = 0; i < entities.size(); i += kPiece) {
-      Tick({.put_entities = {entities.begin() + i, entities.begin() + std::min(i + kPiece, entities.size())}});
+      Tick({.put_entities = {entities.begin() + i,
+                             entities.begin() + std::min(i + kPiece, entities.size())}});
     }
     changes.put_entities.clear();
     Tick(changes);
@@ -204,8 +208,11 @@ void TimeWire(benchmark::State& state) {
 }  // namespace
 
 void RegisterServerBenchmarks() {
-  for (const auto& [scene, ticks] :
-       {std::pair{"royale", 3000}, {"match", 3000}, {"crowd", 400}, {"uniform", 400}, {"continent", 150}}) {
+  for (const auto& [scene, ticks] : {std::pair{"royale", 3000},
+                                     {"match", 3000},
+                                     {"crowd", 400},
+                                     {"uniform", 400},
+                                     {"continent", 150}}) {
     Register(std::string("server/") + scene, ticks,
              [scene = scene](benchmark::State& state) { TimeServer(state, scene); });
   }

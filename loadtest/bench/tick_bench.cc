@@ -39,7 +39,8 @@ void RegisterScene(const std::string& name, const Length& length, const std::str
 
     static std::map<std::string, std::pair<std::string, std::uint64_t>> firsts;
     const auto& [first, first_hash] = firsts.try_emplace(answer, name, hash).first->second;
-    if (hash != first_hash) OkOrExit(absl::InternalError(name + " and " + first + " differ in their events"));
+    if (hash != first_hash)
+      OkOrExit(absl::InternalError(name + " and " + first + " differ in their events"));
   });
 }
 
@@ -73,15 +74,18 @@ void RegisterTickBenchmarks() {
     RegisterScene("tick/" + scene + "/quadtree", length, scene, Ambit(IndexKind::kQuadtree));
     if (scene == "match") continue;
 
-    RegisterScene("tick/" + scene + "/rtree", length, scene, [](const WorldConfig&) { return MakeRTree(); });
+    RegisterScene("tick/" + scene + "/rtree", length, scene,
+                  [](const WorldConfig&) { return MakeRTree(); });
     RegisterScene("tick/" + scene + "/coverage_grid", length, scene,
                   [](const WorldConfig&) { return MakeCoverageGrid(100); });
     if (scene != "royale" && scene != "uniform") continue;
 
     // A game in metres that never says so.
-    for (const auto& [name, index] : {std::pair{"grid", IndexKind::kGrid}, {"quadtree", IndexKind::kQuadtree}}) {
-      RegisterScene("metres/" + scene + "/" + name, length, scene + " in metres",
-                    [index = index](const WorldConfig&) { return MakeAmbit({.index = index}); }, 1);
+    for (const auto& [name, index] :
+         {std::pair{"grid", IndexKind::kGrid}, {"quadtree", IndexKind::kQuadtree}}) {
+      RegisterScene(
+          "metres/" + scene + "/" + name, length, scene + " in metres",
+          [index = index](const WorldConfig&) { return MakeAmbit({.index = index}); }, 1);
     }
   }
 }
