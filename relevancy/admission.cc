@@ -28,6 +28,9 @@ size_t CountAfter(size_t count, const std::vector<std::uint64_t>& removals,
   return count - removed.size() + added.size();
 }
 
+// Small enough to multiply.
+size_t MostPairs(const Limits& limits) { return std::min(limits.max_pairs, size_t{1} << 40); }
+
 absl::Status AdmitLists(const Connection& connection, const Limits& limits) {
   if (connection.viewers.size() > limits.max_viewers) {
     return Exceeded(absl::StrCat("connection ", connection.id, ": viewers has"),
@@ -96,13 +99,15 @@ size_t MemoryBudget(const Changes& changes, const State& state, const Limits& li
   return kBase + kPerEntity * state.entities.slot_count() +
          kPerEntity * changes.put_entities.size() +
          kPerConnection * (state.connections.size() + changes.put_connections.size()) +
-         per_pair * std::min(limits.max_pairs, size_t{1} << 40);
+         per_pair * MostPairs(limits);
 }
 
+size_t SuspectBudget(const Limits& limits) { return 20'000'000 + 2 * MostPairs(limits); }
+
 absl::Status TooManyPairs(const Limits& limits) {
-  return absl::ResourceExhaustedError(
-      absl::StrCat("the world was dropped: the tick needs more than ", limits.max_pairs,
-                   " relevant pairs, or more memory than that many would take (--max_pairs)"));
+  return absl::ResourceExhaustedError(absl::StrCat(
+      "the tick needs more than ", limits.max_pairs,
+      " relevant pairs, or far more work or memory than that many take (--max_pairs)"));
 }
 
 }  // namespace ambit::relevancy

@@ -16,6 +16,9 @@ absl::Status Admit(const Region& region, const Limits& limits);
 // short a tick that would go on to billions.
 size_t MemoryBudget(const Changes& changes, const State& state, const Limits& limits);
 
+// Likewise, how many pairs one edit may cast suspicion on.
+size_t SuspectBudget(const Limits& limits);
+
 absl::Status TooManyPairs(const Limits& limits);
 
 }  // namespace ambit::relevancy

@@ -5,6 +5,7 @@ namespace ambit::relevancy {
 void Audience::SuspectAll(std::span<const Slot> slots) {
   if (slots.empty() || state_.connections.size() == 0) return;
   const Entities& entities = state_.entities;
+  size_t pairs = 0;
   for (const Slot slot : slots) {
     if (entities[slot].reason == Reason::kRemoved) continue;
     const auto tell = [&](std::span<const Seat> seats) {
@@ -23,6 +24,8 @@ void Audience::SuspectAll(std::span<const Slot> slots) {
       if (step == kNoSlot) break;
       tell(EndingAtLeader(step));
     }
+    pairs += told_.members().size();
+    if (pairs > most_pairs_) throw spatial::OverBudget();
     told_.Clear();
   }
   spatial::Recycle(seats_);

@@ -11,7 +11,9 @@ namespace ambit::relevancy {
 // Finds the connections that may have an entity in their set, without asking each of them.
 class Audience {
  public:
-  explicit Audience(State& state) : state_(state), seats_(&state.pool), of_leader_(&state.pool) {}
+  // SuspectAll throws spatial::OverBudget once one call has met `most_pairs`.
+  Audience(State& state, size_t most_pairs)
+      : state_(state), most_pairs_(most_pairs), seats_(&state.pool), of_leader_(&state.pool) {}
 
   // Makes each entity a suspect for every connection that may have it now, except where its own
   // range is the cause: the tracker reports those.
@@ -24,6 +26,7 @@ class Audience {
   std::span<const Seat> EndingAtLeader(Slot leader);
 
   State& state_;
+  size_t most_pairs_;
   spatial::PoolVector<Seat> seats_;
   // A stretch of seats_ for each leader met, since it may have a great many followers.
   spatial::PoolMap<Slot, std::pair<size_t, size_t>> of_leader_;

@@ -17,7 +17,8 @@ namespace ambit::relevancy {
 // suspect for all who may have had it before the edit, and all who may have it after.
 class Editor {
  public:
-  Editor(State& state, Warnings& warnings) : state_(state), warnings_(warnings), audience_(state) {}
+  Editor(State& state, Warnings& warnings, size_t most_suspects)
+      : state_(state), warnings_(warnings), audience_(state, most_suspects) {}
 
   // The calls of one tick, in order. The tracker's BeginStep comes before SuspectNewAudiences.
   void Apply(const Changes& changes);

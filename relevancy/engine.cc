@@ -17,7 +17,9 @@ constexpr size_t kSeatsWorthThreads = 512;
 }  // namespace
 
 Engine::Engine(const WorldConfig& config, const WorldOptions& options)
-    : options_(options), state_(config, options.threads), editor_(state_, warnings_) {
+    : options_(options),
+      state_(config, options.threads),
+      editor_(state_, warnings_, SuspectBudget(options.limits)) {
   judges_.reserve(state_.workers.threads());
   for (int thread = 0; thread < state_.workers.threads(); ++thread) {
     judges_.emplace_back(state_, thread);
@@ -26,7 +28,7 @@ Engine::Engine(const WorldConfig& config, const WorldOptions& options)
 }
 
 absl::Status Engine::Tick(const Changes& changes) {
-  if (lost_) return TooManyPairs(limits());
+  if (lost()) return loss_;
   Lap();
   if (absl::Status status = Validate(changes, state_.now); !status.ok()) return status;
   if (absl::Status status = Admit(changes, state_, limits()); !status.ok()) return status;
@@ -35,10 +37,14 @@ absl::Status Engine::Tick(const Changes& changes) {
   state_.pool.set_budget(MemoryBudget(changes, state_, limits()));
   try {
     Run(changes);
+  } catch (const spatial::OverBudget&) {
+    loss_ = TooManyPairs(limits());
   } catch (const std::bad_alloc&) {
-    lost_ = true;
+    loss_ = absl::ResourceExhaustedError("the system ran out of memory part-way through the tick");
+  }
+  if (lost()) {
     result_ = {};
-    return TooManyPairs(limits());
+    return loss_;
   }
   ++tick_;
   return absl::OkStatus();
@@ -144,23 +150,26 @@ void Engine::JudgeAll() {
   rulings_.resize(seats.size());
   for (Judge& judge : judges_) judge.BeginTick();
 
-  // A set may grow before another shrinks, so only the total at the end is held to the limit. The
-  // pool's budget stops a tick that runs far past it.
-  std::atomic<std::int64_t> growth = 0;
+  std::atomic<size_t> entered = 0;
+  std::atomic<size_t> left = 0;
   double gathering = 0;
+  const auto judge_chunk = [&](size_t begin, size_t end, int thread) {
+    const auto chunk = seats.subspan(begin, end - begin);
+    const double start = thread == 0 ? Now() : 0;
+    judges_[thread].Gather(chunk);
+    if (thread == 0) gathering += Now() - start;
+    const Judge::Totals totals = judges_[thread].Rule(chunk, std::span(rulings_).subspan(begin));
+    left.fetch_add(totals.left, std::memory_order_relaxed);
+    // Other sets may yet shrink, but what has entered stays.
+    if (entered.fetch_add(totals.entered, std::memory_order_relaxed) > limits().max_pairs) {
+      throw spatial::OverBudget();
+    }
+  };
   state_.workers.ForEach(seats.size(), kSeatsPerChunk, seats.size() >= kSeatsWorthThreads,
-                         [&](size_t begin, size_t end, int thread) {
-                           const auto chunk = seats.subspan(begin, end - begin);
-                           const double start = thread == 0 ? Now() : 0;
-                           judges_[thread].Gather(chunk);
-                           if (thread == 0) gathering += Now() - start;
-                           growth.fetch_add(
-                               judges_[thread].Rule(chunk, std::span(rulings_).subspan(begin)),
-                               std::memory_order_relaxed);
-                         });
+                         judge_chunk);
   result_.phase_seconds.distance += gathering;
   result_.phase_seconds.deltas = -gathering;
-  pairs_ += growth;
+  pairs_ += entered - left;
   if (pairs_ > limits().max_pairs) throw spatial::OverBudget();
 
   Connections& connections = state_.connections;

@@ -28,7 +28,7 @@ class Engine {
   const std::optional<Schedule>& schedule() const { return schedule_; }
   std::uint64_t tick() const { return tick_; }
   size_t pairs() const { return pairs_; }
-  bool lost() const { return lost_; }
+  bool lost() const { return !loss_.ok(); }
 
  private:
   void Run(const Changes& changes);
@@ -55,7 +55,7 @@ class Engine {
   TickResult result_;
   std::uint64_t tick_ = 0;
   size_t pairs_ = 0;
-  bool lost_ = false;
+  absl::Status loss_;
   double lap_start_ = 0;
 };
 

@@ -111,15 +111,16 @@ void Judge::GatherUnsettled(const Session& session) {
   seen_.Clear();
 }
 
-std::int64_t Judge::Rule(std::span<const Seat> seats, std::span<Ruling> rulings) {
-  std::int64_t growth = 0;
+Judge::Totals Judge::Rule(std::span<const Seat> seats, std::span<Ruling> rulings) {
+  Totals totals;
   size_t first = 0;
   for (size_t i = 0; i < seats.size(); first = suspects_ends_[i++]) {
     const auto suspects = std::span(suspects_).subspan(first, suspects_ends_[i] - first);
     rulings[i] = suspects.empty() ? Ruling{} : RuleOn(seats[i], suspects);
-    growth += std::int64_t{rulings[i].entered} - rulings[i].left;
+    totals.left += rulings[i].left;
+    totals.entered += rulings[i].entered;
   }
-  return growth;
+  return totals;
 }
 
 Ruling Judge::RuleOn(Seat seat, std::span<const spatial::Key> suspects) {
@@ -135,7 +136,8 @@ Ruling Judge::RuleOn(Seat seat, std::span<const spatial::Key> suspects) {
     if (!plain) to_walk_.push_back(slot);
     session.pairs.Update(slot, [&](std::uint32_t before) {
       const std::uint32_t range = RangeBits(seat, slot, plain, before);
-      const bool flipped = ((range ^ before) & kNear) != 0;
+      // Beginning to linger counts: no Audience could find this pair for a follower that is new.
+      const bool flipped = range != (before & ~kMember);
       if (entities[slot].first_follower != kNoSlot && (flipped || session.unsettled)) {
         leaders_.push_back(slot);
       }

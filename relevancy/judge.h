@@ -29,8 +29,12 @@ class alignas(64) Judge {
 
   // Gathers the suspects of a few connections, and starts loading what Rule will read of them.
   void Gather(std::span<const Seat> seats);
-  // Rules on the connections just gathered. Returns by how much their sets grew.
-  std::int64_t Rule(std::span<const Seat> seats, std::span<Ruling> rulings);
+  // Rules on the connections just gathered.
+  struct Totals {
+    size_t left = 0;
+    size_t entered = 0;
+  };
+  Totals Rule(std::span<const Seat> seats, std::span<Ruling> rulings);
 
   // Side by side, for each entity that left or entered in this tick.
   std::span<const Slot> slots() const { return slots_; }

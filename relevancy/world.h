@@ -70,8 +70,9 @@ class World {
                                                        const WorldOptions& options = {});
   ~World();
 
-  // Applies one tick. A refusal changes nothing, result() included, with one exception: max_pairs
-  // shows only part-way through. Then the world is lost(), and all that is left is to destroy it.
+  // Applies one tick. A refusal changes nothing, result() included, with one exception: max_pairs,
+  // or a system out of memory, shows only part-way through. Then the world is lost(), and all that
+  // is left is to destroy it.
   absl::Status Tick(const Changes& changes);
   bool lost() const;
 

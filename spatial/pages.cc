@@ -1,5 +1,6 @@
 #include "spatial/pages.h"
 
+#include <sanitizer/asan_interface.h>
 #include <sys/mman.h>
 
 #include <cstddef>
@@ -33,6 +34,7 @@ class PageResource final : public std::pmr::memory_resource {
   void do_deallocate(void* block, size_t bytes, size_t alignment) override {
     if (bytes < kHugePage)
       return std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
+    ASAN_UNPOISON_MEMORY_REGION(block, bytes);
     munmap(block, Whole(bytes));
   }
 

@@ -160,6 +160,9 @@ void Tracker::BeginStep() {
   WakeEyesAroundMovers();
   RefileEyes();
   RefileAnchors();
+  // These will search for themselves, so the anchors had no need to find them.
+  for (const EyeId id : jumped_eyes_) FileEye(eyes_[id], eyes_[id].position, 0);
+  jumped_eyes_.clear();
 }
 
 void Tracker::EndStep() {
@@ -269,9 +272,8 @@ void Tracker::Refile(PointId id) {
                            : 0;
   if (stride > 0 && slack == 0) point.recast = true;
   if (point.recast) {
-    SearchEyes(id, Seek::kWithin, scratch_[0].search, [&](EyeId eye, const Hit&) {
-      if (!eyes_[eye].jumped) far_pairs_.push_back({eye, id});
-    });
+    SearchEyes(id, Seek::kWithin, scratch_[0].search,
+               [&](EyeId eye, const Hit&) { far_pairs_.push_back({eye, id}); });
   }
   if (!point.present) return point_catalog_.Unfile(Raw(id));
 
@@ -302,9 +304,8 @@ void Tracker::MeetEyes(PointId id, Scratch& scratch) const {
     scratch.near_pairs.push_back({eye, id, hit.outer, hit.inner});
   });
   if (!points_[id].recast) return;
-  SearchEyes(id, Seek::kWithin, scratch.search, [&](EyeId eye, const Hit&) {
-    if (!eyes_[eye].jumped) scratch.far_pairs.push_back({eye, id});
-  });
+  SearchEyes(id, Seek::kWithin, scratch.search,
+             [&](EyeId eye, const Hit&) { scratch.far_pairs.push_back({eye, id}); });
 }
 
 void Tracker::FindEyesAround(PointId id, std::vector<EyeId>& eyes) {

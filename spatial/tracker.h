@@ -216,6 +216,7 @@ class Tracker {
   Table<EyeId, Eye> eyes_;
   Catalog eye_catalog_;
   std::vector<EyeId> stirred_eyes_;  // Added or moved, not by riding.
+  std::vector<EyeId> jumped_eyes_;
   bool all_awake_ = false;
   HandleSet<EyeId> awake_;
   PoolVector<Pair> far_pairs_;

@@ -65,7 +65,7 @@ void Tracker::RefileEyes() {
 void Tracker::RefileEye(EyeId id) {
   Eye& eye = eyes_[id];
   if (!all_awake_) awake_.Insert(id);
-  if (eye.jumped) return FileEye(eye, eye.position, 0);
+  if (eye.jumped) return jumped_eyes_.push_back(id);
   const Vector3 home = metric_.Upright(eye.filed.home);
   const Vector3 offset = eye.position - home;
   if (Dot(offset, offset) < eye.filed.slack * eye.filed.slack || eye.position == home) return;
@@ -73,7 +73,11 @@ void Tracker::RefileEye(EyeId id) {
   const double stride = Distance(eye.position, eye.scanned_at) + kAbsoluteError;
   const double slack =
       eye_slack_.SlackFor(stride, typical_radius_ * eye.filed.reach, Raw(id) ^ step_ << 8);
-  eye.jumped = slack == 0;
+  if (slack == 0) {
+    eye.jumped = true;
+    eye_catalog_.Unfile(Raw(id));
+    return jumped_eyes_.push_back(id);
+  }
   FileEye(eye, SlackPolicy::HomeFor(eye.position, offset, stride, slack), slack);
 }
 
