@@ -101,11 +101,32 @@ void Connections::Unsettle(Seat seat) {
   disturbed_.Insert(seat);
 }
 
+void Connections::Shake(Seat seat) {
+  sessions_[seat].shaken = true;
+  disturbed_.Insert(seat);
+}
+
+void Connections::EndTick() {
+  for (const Seat seat : disturbed_.members()) {
+    sessions_[seat].unsettled = sessions_[seat].shaken = false;
+  }
+  disturbed_.Clear();
+}
+
 void Connections::Settle() {
   for (const Seat seat : disturbed_.members()) {
-    if (!sessions_[seat].unsettled) continue;
-    Unbind(seat);
-    Bind(seat);
+    Session& session = sessions_[seat];
+    if (session.shaken && !session.unsettled) session.unsettled = !ViewsStand(session);
+    if (session.unsettled) {
+      Unbind(seat);
+      Bind(seat);
+    } else if (session.shaken) {
+      // Only what carries a view target can have changed, as when a player enters a car.
+      SuspectWatched(seat);
+      UnwatchAll(seat);
+      WatchAll(seat);
+      SuspectWatched(seat);
+    }
   }
   if (!std::exchange(all_is_stale_, false)) return;
   all_.clear();
@@ -124,17 +145,48 @@ void Connections::IndexRecord(Seat seat, bool present) {
   }
 }
 
+View Connections::LookUp(const Viewer& viewer) const {
+  View view{entities_.Find(viewer.real_viewer), entities_.Find(viewer.view_target)};
+  if (view.view_target == kNoSlot) view.view_target = view.real_viewer;
+  if (viewer.range_scale != 0) view.range_scale = viewer.range_scale;
+  return view;
+}
+
+bool Connections::HasViewpoint(const Viewer& viewer, const View& view) const {
+  return viewer.location || (view.view_target != kNoSlot && entities_.placed(view.view_target));
+}
+
+bool Connections::ViewsStand(const Session& session) const {
+  return std::ranges::equal(
+      session.record.viewers, session.views, [&](const Viewer& viewer, const View& old) {
+        const View view = LookUp(viewer);
+        return view.real_viewer == old.real_viewer && view.view_target == old.view_target &&
+               HasViewpoint(viewer, view) == (old.eye != kNone<spatial::EyeId>);
+      });
+}
+
 void Connections::Bind(Seat seat) {
   Session& session = sessions_[seat];
   for (const Viewer& viewer : session.record.viewers) {
-    View view{entities_.Find(viewer.real_viewer), entities_.Find(viewer.view_target)};
-    if (view.view_target == kNoSlot) view.view_target = view.real_viewer;
-    if (viewer.range_scale != 0) view.range_scale = viewer.range_scale;
-    AddEyes(seat, viewer, view);
-    session.views.push_back(view);
+    View& view = session.views.emplace_back(LookUp(viewer));
+    if (HasViewpoint(viewer, view)) AddEyes(seat, viewer, view);
+  }
+  WatchAll(seat);
+}
 
+void Connections::SuspectWatched(Seat seat) {
+  for (const EntityId id : sessions_[seat].watched) {
+    if (const Slot slot = entities_.Find(id); slot != kNoSlot) Suspect(seat, slot);
+  }
+}
+
+void Connections::WatchAll(Seat seat) {
+  const Session& session = sessions_[seat];
+  for (const Viewer& viewer : session.record.viewers) {
     Watch(seat, viewer.real_viewer);
     Watch(seat, viewer.view_target);
+  }
+  for (const View& view : session.views) {
     Slot carried = view.view_target;
     if (carried != kNoSlot) Watch(seat, entities_.links(carried).movement_base.entity);
     for (int link = 0; link < kMaxLinks && carried != kNoSlot; ++link) {
@@ -150,9 +202,6 @@ void Connections::Bind(Seat seat) {
 }
 
 void Connections::AddEyes(Seat seat, const Viewer& viewer, View& view) {
-  if (!viewer.location && (view.view_target == kNoSlot || !entities_.placed(view.view_target))) {
-    return;
-  }
   Session& session = sessions_[seat];
   const auto add = [&](spatial::Layer layer) {
     const spatial::EyeId eye = viewer.location
@@ -168,11 +217,15 @@ void Connections::AddEyes(Seat seat, const Viewer& viewer, View& view) {
 void Connections::Unbind(Seat seat) {
   Session& session = sessions_[seat];
   for (const spatial::EyeId eye : session.eyes) tracker_.RemoveEye(eye);
-  for (const EntityId id : session.watched) watching_.Set(id, seat, false);
-  off_layer_.erase(seat);
   session.eyes.clear();
-  session.watched.clear();
   session.views.clear();
+  UnwatchAll(seat);
+}
+
+void Connections::UnwatchAll(Seat seat) {
+  for (const EntityId id : sessions_[seat].watched) watching_.Set(id, seat, false);
+  sessions_[seat].watched.clear();
+  off_layer_.erase(seat);
 }
 
 void Connections::Watch(Seat seat, EntityId id) {

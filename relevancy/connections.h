@@ -51,6 +51,7 @@ struct alignas(64) Session {
   absl::InlinedVector<spatial::EyeId, 4> eyes;
   spatial::PoolVector<Slot> suspects;  // Whose verdict may have changed in this tick.
   bool unsettled = false;              // Any verdict may have.
+  bool shaken = false;                 // Something that it watches changed.
 
   std::uint64_t names = 0;
   PairTable pairs;
@@ -89,8 +90,11 @@ class Connections {
   // Have one verdict, or all of a connection's, worked out again in this tick.
   void Suspect(Seat seat, Slot slot);
   void Unsettle(Seat seat);
-  // Looks up the viewers of unsettled connections, once the entities are in their final state.
+  // An id that it watches is about to change its flags or links, or to come or go.
+  void Shake(Seat seat);
+  // Looks up the viewers of those connections again, once the entities are in their final state.
   void Settle();
+  void EndTick();
 
   // Those with suspects, or unsettled. Some may have been removed.
   spatial::HandleSet<Seat>& disturbed() { return disturbed_; }
@@ -105,8 +109,14 @@ class Connections {
 
  private:
   void IndexRecord(Seat seat, bool present);
+  View LookUp(const Viewer& viewer) const;
+  bool HasViewpoint(const Viewer& viewer, const View& view) const;
+  bool ViewsStand(const Session& session) const;
   void Bind(Seat seat);
   void Unbind(Seat seat);
+  void WatchAll(Seat seat);
+  void UnwatchAll(Seat seat);
+  void SuspectWatched(Seat seat);
   void Watch(Seat seat, EntityId id);
   void MarkNamed(Seat seat, EntityId id);
   void AddEyes(Seat seat, const Viewer& viewer, View& view);

@@ -122,7 +122,7 @@ void Editor::Move(const Moves& moves) {
 
 void Editor::Touch(EntityId id) {
   Connections& connections = state_.connections;
-  connections.watching().ForEach(id, [&](Seat seat) { connections.Unsettle(seat); });
+  connections.watching().ForEach(id, [&](Seat seat) { connections.Shake(seat); });
   if (const Slot slot = state_.entities.Find(id); slot != kNoSlot) {
     editing_.Insert(slot);
   } else {

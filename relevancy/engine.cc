@@ -172,9 +172,7 @@ void Engine::JudgeAll() {
   pairs_ += entered - left;
   if (pairs_ > limits().max_pairs) throw spatial::OverBudget();
 
-  Connections& connections = state_.connections;
-  for (const Seat seat : connections.disturbed().members()) connections[seat].unsettled = false;
-  connections.disturbed().Clear();
+  state_.connections.EndTick();
   for (const Judge& judge : judges_) {
     for (const auto& [seat, slot] : judge.lingerers()) {
       state_.lingering.Push(seat, slot, state_.last_tick_time);

@@ -18,7 +18,6 @@ Judge::Judge(State& state, int thread)
       thread_(thread),
       suspects_(&state.pool),
       leaders_(&state.pool),
-      to_walk_(&state.pool),
       left_(&state.pool),
       entered_(&state.pool),
       slots_(&state.pool),
@@ -133,12 +132,13 @@ Ruling Judge::RuleOn(Seat seat, std::span<const spatial::Key> suspects) {
     if (i + kSuspectsAhead < suspects.size()) Prefetch(session, Slot{suspects[i + kSuspectsAhead]});
     const Slot slot{suspects[i]};
     const bool plain = IsPlain(entities[slot], session);
-    if (!plain) to_walk_.push_back(slot);
+    if (!plain) to_walk_.Insert(slot);
     session.pairs.Update(slot, [&](std::uint32_t before) {
       const std::uint32_t range = RangeBits(seat, slot, plain, before);
       // Beginning to linger counts: no Audience could find this pair for a follower that is new.
       const bool flipped = range != (before & ~kMember);
-      if (entities[slot].first_follower != kNoSlot && (flipped || session.unsettled)) {
+      if (entities[slot].first_follower != kNoSlot &&
+          (flipped || session.unsettled || session.shaken)) {
         leaders_.push_back(slot);
       }
       return plain ? Admit(slot, before, range, range != 0) : range | (before & kMember);
@@ -146,12 +146,12 @@ Ruling Judge::RuleOn(Seat seat, std::span<const spatial::Key> suspects) {
   }
 
   if (!leaders_.empty()) AddFollowers();
-  for (const Slot slot : to_walk_) {
+  for (const Slot slot : to_walk_.members()) {
     const bool member = IsRelevant(Verdict(state_, session, slot));
     session.pairs.Update(
         slot, [&](std::uint32_t before) { return Admit(slot, before, before & ~kMember, member); });
   }
-  to_walk_.clear();
+  to_walk_.Clear();
   return Publish(seat);
 }
 
@@ -164,7 +164,7 @@ void Judge::AddFollowers() {
     for (const size_t end = seen_.members().size(); next < end; ++next) {
       for (Slot slot = entities[seen_.members()[next]].first_follower; slot != kNoSlot;
            slot = entities[slot].next_follower) {
-        if (seen_.Insert(slot)) to_walk_.push_back(slot);
+        if (seen_.Insert(slot)) to_walk_.Insert(slot);
       }
     }
   }

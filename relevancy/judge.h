@@ -61,7 +61,7 @@ class alignas(64) Judge {
   spatial::PoolVector<spatial::Key> suspects_;
   std::vector<size_t> suspects_ends_;  // For each connection gathered.
   spatial::PoolVector<Slot> leaders_;  // Of the connection at hand: its range test flipped.
-  spatial::PoolVector<Slot> to_walk_;  // Range does not settle these by itself.
+  spatial::HandleSet<Slot> to_walk_;   // Range does not settle these by itself.
   spatial::HandleSet<Slot> seen_;
   spatial::PoolVector<std::uint32_t> left_;
   spatial::PoolVector<std::uint32_t> entered_;

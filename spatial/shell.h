@@ -18,7 +18,9 @@ class Shell {
   struct Mover {
     static constexpr std::uint32_t kUntested = 3;
 
-    Key key : 30;
+    Key key : 29;
+    std::uint32_t
+        inner_only : 1;      // It cannot reach the outer rim, so once in range it can be dropped.
     std::uint32_t zone : 2;  // The Zone that its last test found.
   };
 
@@ -36,7 +38,9 @@ class Shell {
     Trim(movers_, 64);
   }
 
-  void AddMover(Key key) { movers_.push_back({key, Mover::kUntested}); }
+  void AddMover(Key key, bool inner_only) {
+    movers_.push_back({key, inner_only, Mover::kUntested});
+  }
 
   // A still anchor, `offset` from the eye's home.
   void AddRim(Key key, const Vector3& offset, bool flat, double rim) {

@@ -16,7 +16,7 @@
 
 namespace ambit::spatial {
 
-enum class PointId : std::uint32_t {};  // Chosen by the caller, dense, and under 2^30.
+enum class PointId : std::uint32_t {};  // Chosen by the caller, dense, and under 2^29.
 enum class EyeId : std::uint32_t {};
 
 struct TrackerOptions {

@@ -107,7 +107,7 @@ void Tracker::JoinShells(std::span<const NearPair> pairs) {
 
 inline void Tracker::AddToShell(Eye& eye, const Hit& anchor) const {
   const Key key = anchor.entry.key;
-  if (anchor.entry.slack > 0) return eye.shell.AddMover(key);
+  if (anchor.entry.slack > 0) return eye.shell.AddMover(key, !anchor.outer);
   const Vector3 offset = anchor.entry.home - eye.filed.home;
   const double rim = anchor.entry.reach * eye.filed.reach;
   eye.shell.AddRim(key, offset, anchor.flat, anchor.outer ? rim * metric_.outer() : rim);
@@ -192,19 +192,23 @@ void Tracker::ScanMovers(Eye& eye, Scratch& scratch, PoolVector<Key>& points) co
     Shell::Mover& mover = movers[odd[odd_count]];
     const Point& point = points_[PointId{mover.key}];
     const bool untested = mover.zone == Shell::Mover::kUntested;
-    if (point.stale && !untested) {
+    bool drop = point.stale && !untested;
+    if (!drop) {
+      const double distance_squared = metric.DistanceSquared(point.position, viewpoint, point.flat);
+      const Zone zone = metric.ZoneOf(distance_squared, point.radius_squared, scale);
+      const auto before = static_cast<Zone>(mover.zone);
+      const bool into_margin = before == Zone::kInRange && zone == Zone::kInMargin;
+      if (untested ? MayHaveCrossed(eye, point, distance_squared)
+                   : zone != before && !into_margin) {
+        points.push_back(mover.key);
+      }
+      mover.zone = Raw(zone);
+      drop = mover.inner_only && zone == Zone::kInRange;
+    }
+    if (drop) {
       mover = movers.back();
       movers.pop_back();
-      continue;
     }
-    const double distance_squared = metric.DistanceSquared(point.position, viewpoint, point.flat);
-    const std::uint32_t zone = Raw(metric.ZoneOf(distance_squared, point.radius_squared, scale));
-    const bool into_margin = mover.zone == Raw(Zone::kInRange) && zone == Raw(Zone::kInMargin);
-    if (untested ? MayHaveCrossed(eye, point, distance_squared)
-                 : zone != mover.zone && !into_margin) {
-      points.push_back(mover.key);
-    }
-    mover.zone = zone;
   }
 }
 

@@ -14,7 +14,7 @@ struct Length {
 
 // Each warm-up outlasts the first rebuild of every viewer's shell.
 constexpr Length kRoyale{"royale", 300, 1500};
-constexpr Length kCrowd{"crowd", 90, 200};
+constexpr Length kCrowd{"crowd", 200, 200};
 constexpr Length kUniform{"uniform", 90, 200};
 constexpr Length kContinent{"continent", 50, 100};
 constexpr Length kTeleport{"teleport", 100, 500};
