@@ -20,3 +20,8 @@ ambit_library(ambit_proto
   SOURCES convert.cc ${stem}.pb.cc ${stem}.grpc.pb.cc
   PUBLIC ambit_types gRPC::grpc++ protobuf::libprotobuf)
 target_include_directories(ambit_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
+
+# The file that the server records and the load test replays.
+find_package(ZLIB REQUIRED)
+ambit_library(ambit_recording
+  SOURCES recording.cc PUBLIC ambit_types absl::cord PRIVATE ambit_proto ZLIB::ZLIB)
