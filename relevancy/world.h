@@ -88,6 +88,8 @@ class World {
   absl::StatusOr<Explanation> Explain(ConnectionId connection, EntityId entity) const;
   absl::StatusOr<std::vector<EntityId>> QueryRegion(const Region& region) const;  // Ascending.
 
+  const Engine& engine() const { return *engine_; }  // For relevancy/inspect.h.
+
  private:
   explicit World(std::unique_ptr<Engine> engine);
 
