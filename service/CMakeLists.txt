@@ -7,15 +7,19 @@ pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
 # The worlds and what each RPC does to them, without a socket.
 ambit_library(ambit_service_core
-  SOURCES api.cc host.cc hosted_world.cc log.cc metrics.cc options.cc splitter.cc worlds.cc
-  PUBLIC ambit_relevancy ambit_types absl::function_ref
+  SOURCES api.cc host.cc hosted_world.cc inspector/history.cc log.cc metrics.cc options.cc
+          recorder.cc splitter.cc worlds.cc
+  PUBLIC ambit_recording ambit_relevancy ambit_types absl::flat_hash_map absl::function_ref
+         Threads::Threads
   PRIVATE ambit_proto absl::hash absl::time nlohmann_json::nlohmann_json PkgConfig::prometheus)
 
+include(inspector/Page.cmake)
 ambit_library(ambit_service
   SOURCES address.cc flags.cc http.cc reflection.cc rpc.cc server.cc tls.cc tokens.cc
+          inspector/encode.cc inspector/routes.cc inspector/snapshot.cc ${inspector_page}
   PUBLIC ambit_service_core
   PRIVATE ambit_proto absl::cleanup absl::time OpenSSL::Crypto
-          PkgConfig::httplib Threads::Threads)
+          nlohmann_json::nlohmann_json PkgConfig::httplib Threads::Threads)
 
 add_executable(ambit-server main.cc)
 target_compile_definitions(ambit-server PRIVATE AMBIT_VERSION="${PROJECT_VERSION}")
@@ -43,8 +47,8 @@ if(AMBIT_FUZZ)
 endif()
 
 ambit_test(service_test
-  SOURCES parts_test.cc rpc_test.cc server_test.cc
-  LIBRARIES ambit_service ambit_proto PkgConfig::httplib)
+  SOURCES inspector/inspector_test.cc parts_test.cc rpc_test.cc server_test.cc
+  LIBRARIES ambit_service ambit_proto nlohmann_json::nlohmann_json PkgConfig::httplib)
 if(AMBIT_BUILD_TESTS)
   add_dependencies(service_test ambit-server)
   target_compile_definitions(service_test PRIVATE AMBIT_SERVER_PATH="$<TARGET_FILE:ambit-server>")

@@ -49,13 +49,15 @@ size_t ApproximateBytes(const Changes& changes) {
 // Clear() would keep the memory.
 void Free(v1::TickRequest& request) { v1::TickRequest().Swap(&request); }
 
-absl::StatusOr<Worlds::Handle> ApplyTick(Worlds& worlds, v1::TickRequest& request, Changes& changes,
+absl::StatusOr<Worlds::Handle> ApplyTick(Worlds& worlds, v1::TickRequest& request,
+                                         const absl::Cord& encoding, Changes& changes,
                                          HostedWorld::Reader answer) {
   absl::StatusOr<Worlds::Handle> world = worlds.Find(request.world());
   if (!world.ok()) return world;
   const TickHeader header{.epoch = request.epoch(),
                           .tick = request.tick(),
-                          .fingerprint = request.tick() == 0 ? 0 : Fingerprint(request)};
+                          .fingerprint = request.tick() == 0 ? 0 : Fingerprint(request),
+                          .request = encoding};
   FromProto(request, changes);
   const bool load = RecordBytes(changes) > kLoadBytes;
   if (load) Free(request);  // The world is about to grow, and can have this memory.
@@ -164,13 +166,14 @@ absl::Status Handle(Worlds& worlds, const v1::QueryRegionRequest& request,
   });
 }
 
-absl::Status Handle(Worlds& worlds, v1::TickRequest& request, v1::TickResponse& response) {
+absl::Status Handle(Worlds& worlds, v1::TickRequest& request, v1::TickResponse& response,
+                    const absl::Cord& encoding) {
   Changes changes;
   const auto answer = [&](const World& world) {
     Encode(world, world.result().deltas, /*more=*/false, response);
     return absl::OkStatus();
   };
-  return ApplyTick(worlds, request, changes, answer).status();
+  return ApplyTick(worlds, request, encoding, changes, answer).status();
 }
 
 TickStream::TickStream(Worlds& worlds, size_t part_bytes)
@@ -178,14 +181,14 @@ TickStream::TickStream(Worlds& worlds, size_t part_bytes)
 
 TickStream::~TickStream() = default;
 
-absl::Status TickStream::Tick(v1::TickRequest& request, Send send) {
+absl::Status TickStream::Tick(v1::TickRequest& request, Send send, const absl::Cord& encoding) {
   Splitter splitter(part_bytes_);
   const auto encode_part = [&](const World& world) {
     const bool more = splitter.Next(world.result().deltas, pieces_);
     Encode(world, pieces_, more, *part_);
     return absl::OkStatus();
   };
-  const auto world = ApplyTick(worlds_, request, changes_, encode_part);
+  const auto world = ApplyTick(worlds_, request, encoding, changes_, encode_part);
   if (!world.ok()) return world.status();
 
   const bool split = part_->more();

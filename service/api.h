@@ -33,8 +33,9 @@ absl::Status Handle(Worlds&, const v1::ListWorldsRequest&, v1::ListWorldsRespons
 absl::Status Handle(Worlds&, const v1::GetRelevantSetRequest&, v1::GetRelevantSetResponse&);
 absl::Status Handle(Worlds&, const v1::ExplainRequest&, v1::ExplainResponse&);
 absl::Status Handle(Worlds&, const v1::QueryRegionRequest&, v1::QueryRegionResponse&);
-// May take the request's memory, as may TickStream::Tick.
-absl::Status Handle(Worlds&, v1::TickRequest&, v1::TickResponse&);
+// May take the request's memory, as may TickStream::Tick. Both need the request's `encoding` only
+// if the worlds are recorded.
+absl::Status Handle(Worlds&, v1::TickRequest&, v1::TickResponse&, const absl::Cord& encoding = {});
 
 // One stream's ticks, with the buffers that they reuse.
 class TickStream {
@@ -48,7 +49,7 @@ class TickStream {
   explicit TickStream(Worlds& worlds, size_t part_bytes = kPartBytes);
   ~TickStream();
 
-  absl::Status Tick(v1::TickRequest& request, Send send);
+  absl::Status Tick(v1::TickRequest& request, Send send, const absl::Cord& encoding = {});
 
  private:
   Worlds& worlds_;

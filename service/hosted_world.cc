@@ -30,7 +30,7 @@ absl::Status HostedWorld::Tick(const TickHeader& header, const Changes& changes,
 
   const std::uint64_t last = world_->tick();
   if (header.tick == 0 || header.tick == last + 1) {
-    if (absl::Status status = Apply(changes); !status.ok()) return status;
+    if (absl::Status status = Apply(changes, header.request); !status.ok()) return status;
     last_fingerprint_ = header.tick == 0 ? std::nullopt : std::optional(header.fingerprint);
   } else if (header.tick != last) {
     return absl::FailedPreconditionError(absl::StrCat(
@@ -42,7 +42,7 @@ absl::Status HostedWorld::Tick(const TickHeader& header, const Changes& changes,
   return answer(*world_);
 }
 
-absl::Status HostedWorld::Apply(const Changes& changes) {
+absl::Status HostedWorld::Apply(const Changes& changes, const absl::Cord& request) {
   const Clock::time_point start = Clock::now();
   try {
     absl::Status status = world_->Tick(changes);
@@ -53,6 +53,8 @@ absl::Status HostedWorld::Apply(const Changes& changes) {
   const Clock::time_point end = Clock::now();
   last_used_ = end;
   metrics_.CountTick(world_->result(), std::chrono::duration<double>(end - start).count());
+  if (history_) history_->Add(*world_, start, end);
+  if (recording_) recording_->Append(*world_, request);
   const std::lock_guard lock(summary_mutex_);
   summary_ = {world_->tick(), world_->counts()};
   return absl::OkStatus();
@@ -85,6 +87,8 @@ absl::Status HostedWorld::Ask(Reader question) {
 void HostedWorld::Close() {
   const auto lock = LockInTurn();
   world_.reset();
+  history_.reset();
+  recording_.reset();
 }
 
 std::unique_lock<std::mutex> HostedWorld::LockInTurn() {

@@ -10,9 +10,12 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "absl/strings/cord.h"
 #include "relevancy/world.h"
+#include "service/inspector/history.h"
 #include "service/metrics.h"
 #include "service/quota.h"
+#include "service/recorder.h"
 
 namespace ambit::service {
 
@@ -23,6 +26,7 @@ struct TickHeader {
   std::uint64_t tick = 0;   // 0 means the next.
   // Of the request's content, to tell a repeat from another writer's tick. Unused if `tick` is 0.
   std::uint64_t fingerprint = 0;
+  absl::Cord request;  // As it came, for a world that is recorded.
 };
 
 absl::Status NoSuchWorld(const std::string& name);
@@ -42,11 +46,17 @@ class HostedWorld {
   HostedWorld(std::string name, std::uint64_t epoch, std::unique_ptr<relevancy::World> world,
               size_t max_pending_calls, Metrics& metrics);
 
+  // Only before the world is shared.
+  void KeepHistory() { history_ = std::make_unique<History>(); }
+  void Record(std::unique_ptr<Recorder::Recording> recording) { recording_ = std::move(recording); }
+
   // Applies the tick, unless it repeats the last one, and then lets `answer` read the result.
   absl::Status Tick(const TickHeader& header, const Changes& changes, Reader answer);
   // Reads more of the result of `tick`. Fails if another tick has followed it.
   absl::Status ResumeAnswer(std::uint64_t tick, Reader answer);
   absl::Status Ask(Reader question);
+  // Only for a Reader, and only after KeepHistory.
+  History& history() { return *history_; }
 
   // Waits for the running call, then frees the world.
   void Close();
@@ -63,7 +73,7 @@ class HostedWorld {
 
  private:
   std::unique_lock<std::mutex> LockInTurn();
-  absl::Status Apply(const Changes& changes);
+  absl::Status Apply(const Changes& changes, const absl::Cord& request);
   absl::Status Lose(absl::string_view cause);
   absl::Status TooManyCalls(const char* kind) const;
 
@@ -82,6 +92,8 @@ class HostedWorld {
   std::mutex mutex_;
   std::unique_ptr<relevancy::World> world_;  // Null once closed.
   std::optional<std::uint64_t> last_fingerprint_;
+  std::unique_ptr<History> history_;
+  std::unique_ptr<Recorder::Recording> recording_;
 
   mutable std::mutex summary_mutex_;
   Summary summary_;

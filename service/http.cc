@@ -5,9 +5,31 @@
 #include <future>
 #include <thread>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 
 namespace ambit::service {
+namespace {
+
+std::string ValueOf(const std::map<std::string, std::string>& values, const std::string& name) {
+  const auto found = values.find(name);
+  return found == values.end() ? "" : found->second;
+}
+
+HttpRequest Plain(const httplib::Request& request) {
+  HttpRequest plain{.parameters = {request.params.begin(), request.params.end()}};
+  for (const auto& [name, value] : request.headers) {
+    plain.headers.emplace(absl::AsciiStrToLower(name), value);
+  }
+  return plain;
+}
+
+}  // namespace
+
+std::string HttpRequest::parameter(const std::string& name) const {
+  return ValueOf(parameters, name);
+}
+std::string HttpRequest::header(const std::string& name) const { return ValueOf(headers, name); }
 
 struct HttpServer::State {
   Address address;
@@ -38,10 +60,12 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(Address address,
         if (request.method != "GET" && request.method != "HEAD") {
           reply = {.status = 405, .body = "use GET\n"};
         } else if (const auto route = routes.find(request.path); route != routes.end()) {
-          reply = route->second();
+          reply = route->second(Plain(request));
         }
         response.status = reply.status;
-        response.set_content(reply.body, reply.content_type);
+        response.headers.insert(reply.headers.begin(), reply.headers.end());
+        response.set_header("Content-Type", reply.content_type);
+        response.body = std::move(reply.body);
         return httplib::Server::HandlerResponse::Handled;
       });
 

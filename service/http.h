@@ -10,16 +10,26 @@
 
 namespace ambit::service {
 
+struct HttpRequest {
+  // Both are empty if it has none. A header's name is in lower case.
+  std::string parameter(const std::string& name) const;
+  std::string header(const std::string& name) const;
+
+  std::map<std::string, std::string> parameters;
+  std::map<std::string, std::string> headers;
+};
+
 struct HttpReply {
   int status = 200;
   std::string body;
   std::string content_type = "text/plain; charset=utf-8";
+  std::map<std::string, std::string> headers;
 };
 
 // Answers GET requests on threads of its own, until it is destroyed.
 class HttpServer {
  public:
-  using Routes = std::map<std::string, std::function<HttpReply()>>;  // By path.
+  using Routes = std::map<std::string, std::function<HttpReply(const HttpRequest&)>>;  // By path.
 
   static absl::StatusOr<std::unique_ptr<HttpServer>> Start(Address address, const Routes& routes);
   ~HttpServer();

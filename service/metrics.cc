@@ -15,6 +15,11 @@ const char* Name(WorldEnd end) {
   return kNames.at(static_cast<size_t>(end));
 }
 
+const char* Name(RecordingStop stop) {
+  constexpr std::array kNames = {"size_limit", "write_error", "backlog"};
+  return kNames.at(static_cast<size_t>(stop));
+}
+
 struct Metrics::Series {
   using Counters = prometheus::Family<prometheus::Counter>;
 
@@ -25,6 +30,7 @@ struct Metrics::Series {
     return refusals.Add({{"code", absl::StatusCodeToString(code)}});
   }
   prometheus::Counter& Ends(WorldEnd end) { return ends.Add({{"cause", Name(end)}}); }
+  prometheus::Counter& Stops(RecordingStop stop) { return stops.Add({{"cause", Name(stop)}}); }
 
   prometheus::Registry registry;
   prometheus::Histogram& tick_seconds =
@@ -41,6 +47,10 @@ struct Metrics::Series {
   prometheus::Counter& updates = events.Add({{"kind", "update"}});
   Counters& refusals = Add("ambit_refusals_total", "Calls that ended with an error.");
   Counters& ends = Add("ambit_worlds_ended_total", "Worlds that are gone.");
+  Counters& stops =
+      Add("ambit_recordings_stopped_total", "Recordings that ended before their world.");
+  prometheus::Counter& recorded_bytes =
+      Add("ambit_recorded_bytes_total", "Bytes written to recordings.").Add({});
 };
 
 // A series that starts at 0 lets an alert see its first increase.
@@ -52,6 +62,8 @@ Metrics::Metrics() : series_(std::make_unique<Series>()) {
   }
   using enum WorldEnd;
   for (const WorldEnd end : {kDeleted, kReplaced, kExpired, kDropped}) series_->Ends(end);
+  using enum RecordingStop;
+  for (const RecordingStop stop : {kSizeLimit, kWriteError, kBacklog}) series_->Stops(stop);
 }
 
 Metrics::~Metrics() = default;
@@ -74,6 +86,10 @@ void Metrics::CountTick(const relevancy::TickResult& result, double seconds) {
 void Metrics::CountRefusal(absl::StatusCode code) { series_->Refusals(code).Increment(); }
 
 void Metrics::CountWorldEnd(WorldEnd end) { series_->Ends(end).Increment(); }
+
+void Metrics::CountRecordedBytes(size_t bytes) { series_->recorded_bytes.Increment(bytes); }
+
+void Metrics::CountRecordingStop(RecordingStop stop) { series_->Stops(stop).Increment(); }
 
 std::string Metrics::Render(const Gauges& gauges) const {
   prometheus::Registry now;

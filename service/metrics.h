@@ -22,6 +22,9 @@ struct Gauges {
 enum class WorldEnd { kDeleted, kReplaced, kExpired, kDropped };
 const char* Name(WorldEnd end);
 
+enum class RecordingStop { kSizeLimit, kWriteError, kBacklog };
+const char* Name(RecordingStop stop);
+
 // A server's Prometheus metrics. Every label has a fixed set of values. Thread-safe.
 class Metrics {
  public:
@@ -31,6 +34,8 @@ class Metrics {
   void CountTick(const relevancy::TickResult& result, double seconds);
   void CountRefusal(absl::StatusCode code);
   void CountWorldEnd(WorldEnd end);
+  void CountRecordedBytes(size_t bytes);
+  void CountRecordingStop(RecordingStop stop);
 
   // In Prometheus's text format.
   std::string Render(const Gauges& gauges) const;

@@ -35,6 +35,10 @@ struct ServerOptions {
   std::string token_file;
   bool allow_unauthenticated = false;
 
+  bool inspector = false;  // Needs http_listen.
+  std::string record_dir;  // Empty: no recordings.
+  size_t max_recording_bytes = size_t{4} << 30;
+
   LogLevel log_level = LogLevel::kWarning;  // ambit-server's own default is kInfo.
 };
 

@@ -47,6 +47,24 @@ bool RecordsFit(CodedInputStream& input, const Descriptor& type, size_t& room) {
   return true;
 }
 
+// Shares the buffer's memory, but for small slices: they may lie inside the Slice itself, or pin a
+// far larger block.
+absl::Cord Share(const grpc::ByteBuffer& bytes) {
+  constexpr size_t kWorthSharing = 2'048;
+  std::vector<grpc::Slice> slices;
+  if (!bytes.Dump(&slices).ok()) return {};
+  absl::Cord cord;
+  for (const grpc::Slice& slice : slices) {
+    const absl::string_view view(reinterpret_cast<const char*>(slice.begin()), slice.size());
+    if (view.size() < kWorthSharing) {
+      cord.Append(view);
+    } else {
+      cord.Append(absl::MakeCordFromExternal(view, [slice] {}));
+    }
+  }
+  return cord;
+}
+
 // Requests arrive as bytes, so that none is parsed before its token and its size have been checked.
 class GrpcService final : public RpcService, private grpc::Service {
  public:
@@ -103,7 +121,12 @@ class GrpcService final : public RpcService, private grpc::Service {
         grpc::ByteBuffer shared = *bytes;
         absl::Status status = Authorize(Credential(*context));
         if (status.ok()) status = Decode(shared, request);
-        return status.ok() ? Handle(worlds_, request, *response) : status;
+        if (!status.ok()) return status;
+        if constexpr (std::is_same_v<Request, v1::TickRequest>) {
+          return Handle(worlds_, request, *response, ForRecording(*bytes));
+        } else {
+          return Handle(worlds_, request, *response);
+        }
       });
     };
     AddMethod(new RpcServiceMethod(
@@ -153,8 +176,9 @@ class GrpcService final : public RpcService, private grpc::Service {
     v1::TickRequest request;
     for (grpc::ByteBuffer bytes; status.ok() && stream.Read(&bytes);) {
       status = Authorize(credential);  // The token may have been withdrawn since.
+      const absl::Cord encoding = ForRecording(bytes);
       if (status.ok()) status = Decode(bytes, request);
-      if (status.ok()) status = ticks.Tick(request, send);
+      if (status.ok()) status = ticks.Tick(request, send, encoding);
     }
     return status;
   }
@@ -173,6 +197,10 @@ class GrpcService final : public RpcService, private grpc::Service {
       if (!stream.Write(response)) break;
     }
     return status;
+  }
+
+  absl::Cord ForRecording(const grpc::ByteBuffer& bytes) const {
+    return worlds_.recorded() ? Share(bytes) : absl::Cord();
   }
 
   Tokens::Digest Credential(const grpc::ServerContext& context) const {

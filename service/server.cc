@@ -13,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "service/address.h"
 #include "service/http.h"
+#include "service/inspector/routes.h"
 #include "service/rpc.h"
 #include "service/tls.h"
 
@@ -73,6 +74,10 @@ class Server::Impl {
     if (!options_.token_file.empty()) {
       const absl::StatusOr<bool> loaded = tokens_.emplace(options_.token_file).Reload();
       if (!loaded.ok()) return loaded.status();
+    }
+    if (!options_.record_dir.empty()) {
+      const absl::Status status = Recorder::Prepare(options_.record_dir);
+      if (!status.ok()) return OfFlag("record_dir", status);
     }
     rpc_ = RpcService::Create(options_, worlds_, metrics_, tokens_ ? &*tokens_ : nullptr);
     if (absl::Status status = StartGrpc(); !status.ok()) return status;
@@ -141,11 +146,20 @@ class Server::Impl {
     const absl::StatusOr<Address> address = Address::Parse(options_.http_listen);
     if (!address.ok()) return address.status();
     HttpServer::Routes routes;
-    routes["/healthz"] = [] { return HttpReply{.body = "ok\n"}; };
-    routes["/readyz"] = [this] {
+    if (options_.inspector) {
+      // Client certificates guard only gRPC.
+      if (!tokens_ && !options_.allow_unauthenticated && !address->IsLocal()) {
+        return absl::FailedPreconditionError(absl::StrCat(
+            options_.http_listen, " is not a loopback address, and --inspector shows every ",
+            "position; give --token_file, or let anyone in with --allow_unauthenticated"));
+      }
+      routes = InspectorRoutes(worlds_, tokens_ ? &*tokens_ : nullptr, *address);
+    }
+    routes["/healthz"] = [](const HttpRequest&) { return HttpReply{.body = "ok\n"}; };
+    routes["/readyz"] = [this](const HttpRequest&) {
       return worlds_.draining() ? HttpReply{503, "draining\n"} : HttpReply{200, "ok\n"};
     };
-    routes["/metrics"] = [this] {
+    routes["/metrics"] = [this](const HttpRequest&) {
       Gauges gauges = worlds_.gauges();
       gauges.streams = rpc_->stream_count();
       return HttpReply{.body = metrics_.Render(gauges),

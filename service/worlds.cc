@@ -20,13 +20,17 @@ std::uint64_t NewEpoch() {
 
 Worlds::Worlds(const ServerOptions& options, Metrics& metrics)
     : world_options_{.limits = options.limits,
-                     .threads = options.threads > 0 ? options.threads : UsableCores()},
+                     .threads = options.threads > 0 ? options.threads : UsableCores(),
+                     .stopwatch = options.inspector ? History::Stopwatch : nullptr},
       max_worlds_(options.max_worlds),
       max_pending_calls_(options.max_pending_calls),
       max_memory_bytes_(options.max_memory_bytes > 0 ? options.max_memory_bytes
                                                      : UsableMemoryBytes() / 5 * 4),
       log_(options.log_level),
-      metrics_(metrics) {}
+      metrics_(metrics),
+      inspected_(options.inspector),
+      recorder_(options.record_dir.empty() ? nullptr
+                                           : std::make_unique<Recorder>(options, metrics)) {}
 
 absl::StatusOr<Worlds::Handle> Worlds::Create(const std::string& name, const WorldConfig& config,
                                               bool replace) {
@@ -35,11 +39,13 @@ absl::StatusOr<Worlds::Handle> Worlds::Create(const std::string& name, const Wor
   if (!engine.ok()) return engine.status();
   auto world = std::make_shared<HostedWorld>(name, NewEpoch(), *std::move(engine),
                                              max_pending_calls_, metrics_);
+  if (inspected_) world->KeepHistory();
   const size_t resident_bytes = ResidentBytes();
   Handle replaced;
   {
     const std::lock_guard lock(mutex_);
     if (absl::Status status = Admit(name, replace, resident_bytes); !status.ok()) return status;
+    if (recorder_) world->Record(recorder_->Begin(name, world->epoch(), WithDefaults(config)));
     replaced = std::exchange(worlds_[name], world);
   }
   if (replaced) Retire(*replaced, WorldEnd::kReplaced);
@@ -99,6 +105,7 @@ void Worlds::ExpireIdleSince(Clock::time_point time) {
 
 void Worlds::Clear() {
   for (const Handle& world : List()) Remove(world, WorldEnd::kDeleted);
+  if (recorder_) recorder_->Flush();
 }
 
 void Worlds::Retire(HostedWorld& world, WorldEnd end) {

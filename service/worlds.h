@@ -28,11 +28,13 @@ class Worlds {
   // Does nothing if the world is already gone. Waits for its running call.
   void Remove(const Handle& world, WorldEnd end);
   void ExpireIdleSince(Clock::time_point time);
-  void Clear();
+  void Clear();  // Also waits for the recordings to be written.
 
   std::vector<Handle> List() const;  // By name.
   size_t size() const;
   Gauges gauges() const;  // All but `streams`.
+
+  bool recorded() const { return recorder_ != nullptr; }
 
   void Drain() { draining_ = true; }
   bool draining() const { return draining_; }
@@ -52,6 +54,8 @@ class Worlds {
   const size_t max_memory_bytes_;
   const Log log_;
   Metrics& metrics_;
+  const bool inspected_;
+  const std::unique_ptr<Recorder> recorder_;
   std::atomic<bool> draining_ = false;
   std::atomic<bool> freed_memory_ = false;
 

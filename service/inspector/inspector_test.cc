@@ -1,0 +1,174 @@
+// What the page is sent, and who may read it. scripts/test_inspector.sh tests the page itself.
+#include <httplib.h>
+
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "relevancy/inspect.h"
+#include "service/inspector/history.h"
+#include "service/test_server.h"
+
+namespace ambit::service {
+namespace {
+
+using Json = nlohmann::json;
+using testing::HasSubstr;
+
+class InspectorTest : public ServerTest {
+ protected:
+  InspectorTest() {
+    options_.http_listen = "127.0.0.1:0";
+    options_.inspector = true;
+  }
+
+  httplib::Response Get(const std::string& path, const httplib::Headers& headers = {}) {
+    httplib::Client client("http://" + server_->http_address());
+    client.set_read_timeout(60);
+    const httplib::Result result = client.Get(path, headers);
+    return result ? *result : httplib::Response();
+  }
+
+  Json GetFrame(const std::string& query) {
+    const std::string body = Get("/inspector/frame?world=w&" + query).body;
+    std::uint64_t length = 0;
+    std::memcpy(&length, body.data(), std::min(body.size(), sizeof length));
+    Json frame = Json::parse(body.substr(8, length));
+    EXPECT_EQ(body.size(), 8 + length + 26 * frame["dot_count"].get<size_t>());
+    return frame;
+  }
+};
+
+TEST_F(InspectorTest, IsOffByDefaultAndStaysOnLoopback) {
+  options_.http_listen = "";
+  EXPECT_THAT(StartError(), HasSubstr("--inspector needs --http_listen"));
+  options_.http_listen = "0.0.0.0:0";
+  EXPECT_THAT(StartError(), HasSubstr("--token_file"));
+  options_ = {.listen = "127.0.0.1:0", .http_listen = "127.0.0.1:0"};
+  Start();
+  EXPECT_EQ(Get("/").status, 404);
+  EXPECT_EQ(Get("/inspector/worlds").status, 404);
+}
+
+TEST_F(InspectorTest, EveryRouteWithDataNeedsTheToken) {
+  options_.token_file = Write("tokens", "sesame\n");
+  token_ = "sesame";
+  StartWithWorld();
+  EXPECT_THAT(Get("/").get_header_value("Content-Security-Policy"),
+              HasSubstr("default-src 'self'"));
+  for (const std::string route : {"worlds", "frame", "profile", "trace"}) {
+    const std::string path = "/inspector/" + route + "?world=w";
+    EXPECT_EQ(Get(path).status, 401);
+    EXPECT_EQ(Get(path, {{"Authorization", "Bearer barley"}}).status, 401);
+    EXPECT_EQ(Get(path, {{"Authorization", "Bearer sesame"}, {"Host", "ambit.example"}}).status,
+              200);
+  }
+}
+
+TEST_F(InspectorTest, RefusesOtherSitesAndBadQueries) {
+  StartWithWorld();
+  for (const char* host : {"localhost:80", "LOCALHOST", "[::1]:9090", "[::1]", "127.0.0.1"}) {
+    EXPECT_EQ(Get("/inspector/worlds", {{"Host", host}}).status, 200) << host;
+  }
+  for (const char* host : {"other.example", "127.0.0.1.other.example:80", "localhost.example"}) {
+    EXPECT_EQ(Get("/inspector/worlds", {{"Host", host}}).status, 403) << host;
+  }
+  EXPECT_EQ(Get("/inspector/worlds", {{"Sec-Fetch-Site", "cross-site"}}).status, 403);
+  EXPECT_FALSE(Get("/inspector/worlds").has_header("Access-Control-Allow-Origin"));
+
+  EXPECT_EQ(Get("/inspector/frame?world=gone").status, 404);
+  for (const std::string query :
+       {"world=%FF", "world=w&entity=-1", "world=w&left=nan",
+        "world=w&connection=18446744073709551616", "world=w&top=2&bottom=1"}) {
+    EXPECT_EQ(Get("/inspector/frame?" + query).status, 400) << query;
+  }
+  EXPECT_EQ(Get("/inspector/frame?world=w&cells=1&left=-inf&right=1e300").status, 200);
+}
+
+TEST_F(InspectorTest, AFrameHoldsTheSetItsEventsAndOneWalk) {
+  Start();
+  ASSERT_THAT(Create("w", "config { up_axis: UP_AXIS_Y }"), Succeeds());
+  ASSERT_THAT(Tick(R"(
+      put_entities { id: 1 position { x: 10 y: 5 z: 20 } }
+      put_entities { id: 18446744073709551615 position {} owner: 9
+                     attach_parent { entity: 1 inherit_relevancy: true } }
+      put_connections { id: 7 viewers { location {} } })"),
+              Succeeds());
+  Json frame = GetFrame("connection=7&entity=18446744073709551615&cells=1");
+  EXPECT_EQ(frame["dot_count"], 4);
+  EXPECT_EQ(frame["first_member"], 2);
+  EXPECT_FALSE(frame["cells"].empty());
+  EXPECT_EQ(frame["explanation"]["steps"], R"([{"entity": "18446744073709551615", "reason": 21},
+                                               {"entity": "1", "reason": 8}])"_json);
+  EXPECT_EQ(frame["entity"]["links"], R"([
+      {"field": "owner", "entity": "9", "present": false, "place": null},
+      {"field": "attach_parent", "entity": "1", "present": true, "place": [10, 20]}])"_json);
+  EXPECT_EQ(frame["decider"]["cull_distance"], 150);
+
+  ASSERT_THAT(Tick("remove_entities: 18446744073709551615"), Succeeds());
+  ASSERT_THAT(Tick(""), Succeeds());
+  EXPECT_EQ(GetFrame("connection=7")["events"], R"([
+      {"tick": 2, "entity": "18446744073709551615", "entered": false, "reason": 41},
+      {"tick": 1, "entity": "18446744073709551615", "entered": true, "reason": 21},
+      {"tick": 1, "entity": "1", "entered": true, "reason": 8}])"_json);
+
+  ASSERT_THAT(Tick("remove_connections: 7"), Succeeds());
+  frame = GetFrame("connection=7&entity=2");
+  EXPECT_TRUE(frame["connection"].is_null() && frame["entity"].is_null());
+}
+
+TEST_F(InspectorTest, TheProfileNamesWhatCostsAndWhatWaits) {
+  Start();
+  ASSERT_THAT(Create("w", "config { schedule {} }"), Succeeds());
+  ASSERT_THAT(Tick(R"(time: 1
+      put_entities { id: 1 always_relevant: true replication { update_bytes: 10 polled: true } }
+      put_entities { id: 2 always_relevant: true replication { update_bytes: 90 polled: true } }
+      put_connections { id: 7 viewers { location {} } }
+      put_connections { id: 8 viewers { location {} } blocked: 1 budget_bytes: 0 })"),
+              Succeeds());
+  ASSERT_THAT(Tick("time: 4"), Succeeds());
+  const Json profile = Json::parse(Get("/inspector/profile?world=w").body);
+  EXPECT_EQ(profile["ticks"].size(), 2);
+  EXPECT_EQ(profile["connections"], R"([{"id": "7", "bytes_per_tick": 100}])"_json);
+  EXPECT_EQ(profile["entities"],
+            R"([{"id": "2", "bytes_per_tick": 90}, {"id": "1", "bytes_per_tick": 10}])"_json);
+  EXPECT_EQ(profile["waits"],
+            R"([{"connection": "8", "entity": "2", "seconds": 3, "owed": 1}])"_json);
+
+  const Json trace = Json::parse(Get("/inspector/trace?world=w").body);
+  EXPECT_EQ(std::ranges::count_if(trace["traceEvents"],
+                                  [](const Json& event) { return event["name"] == "tick"; }),
+            2);
+}
+
+TEST(HistoryTest, KeepsAMinuteOfTicks) {
+  const auto world = relevancy::World::Create({}).value();
+  History history;
+  for (int second = 0; second < 100; ++second) {
+    ASSERT_TRUE(world->Tick({}).ok());
+    const History::Time time{std::chrono::seconds(second)};
+    history.Add(*world, time, time);
+  }
+  EXPECT_EQ(history.ticks().front().number, 40);
+  EXPECT_EQ(history.ticks().back().number, 100);
+}
+
+TEST(AppendEntitiesTest, ThinsOnlyWhatIsTooMuch) {
+  const auto world = relevancy::World::Create({.default_cull_distance = 10}).value();
+  Changes changes;
+  for (EntityId id = 1; id <= 2'000; ++id) {
+    changes.put_entities.push_back({.id = id, .position = Vector3{static_cast<double>(id)}});
+  }
+  changes.put_entities.push_back({.id = 2'001});
+  ASSERT_TRUE(world->Tick(changes).ok());
+  const auto count = [&](double right, size_t limit, size_t one_in) {
+    std::vector<relevancy::Dot> dots;
+    EXPECT_EQ(AppendEntities(*world, {{-1, -1}, {right, 1}}, limit, dots), one_in);
+    return dots.size();
+  };
+  EXPECT_EQ(count(50, 2'001, 1), 2'000);
+  EXPECT_EQ(count(50, 300, 1), 50);
+  EXPECT_THAT(count(5'000, 300, 8), testing::AllOf(testing::Gt(200), testing::Le(300)));
+}
+
+}  // namespace
+}  // namespace ambit::service
