@@ -11,5 +11,6 @@ int main(int argc, char** argv) {
   ambit::loadtest::RegisterAwkwardBenchmarks();
   ambit::loadtest::RegisterServerBenchmarks();
   ambit::loadtest::RegisterClientBenchmarks();
+  ambit::loadtest::RegisterObserverBenchmarks();
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 2;
 }

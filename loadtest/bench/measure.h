@@ -68,5 +68,6 @@ void RegisterScalingBenchmarks();
 void RegisterAwkwardBenchmarks();
 void RegisterServerBenchmarks();
 void RegisterClientBenchmarks();
+void RegisterObserverBenchmarks();
 
 }  // namespace ambit::loadtest
