@@ -19,6 +19,11 @@ if(TARGET ambit_service AND TARGET ambit_client_remote)
     PUBLIC ambit_client ambit_reference absl::flat_hash_map absl::flat_hash_set
     PRIVATE absl::str_format nlohmann_json::nlohmann_json)
 
+  ambit_library(ambit_replay
+    SOURCES replay.cc replay_command.cc
+    PUBLIC ambit_client_remote ambit_recording
+    PRIVATE ambit_service absl::str_format nlohmann_json::nlohmann_json)
+
   add_executable(ambit-loadtest main.cc)
   # Abseil knows a flag's type by a symbol's address. Hidden from its shared library, a bool flag
   # would take the next argument as its value.
@@ -27,12 +32,17 @@ if(TARGET ambit_service AND TARGET ambit_client_remote)
   target_compile_definitions(ambit-loadtest PRIVATE AMBIT_VERSION="${PROJECT_VERSION}")
   target_link_libraries(ambit-loadtest PRIVATE
     ambit_loadtest ambit_scenes ambit_trace ambit_client_embedded ambit_client_remote ambit_service
-    absl::flags absl::flags_parse)
+    ambit_replay absl::flags absl::flags_parse)
 
   ambit_test(loadtest_test
-    SOURCES run_test.cc scene_test.cc trace_test.cc verifier_test.cc
-    LIBRARIES ambit_loadtest ambit_scenes ambit_trace ambit_client_embedded)
+    SOURCES replay_test.cc run_test.cc scene_test.cc trace_test.cc verifier_test.cc
+    LIBRARIES ambit_loadtest ambit_scenes ambit_trace ambit_client_embedded ambit_replay
+              ambit_service absl::cleanup)
   if(AMBIT_BUILD_TESTS)
+    set(version_1 ${CMAKE_CURRENT_SOURCE_DIR}/replay_v1.ambit)
+    target_compile_definitions(loadtest_test PRIVATE AMBIT_VERSION_1_FILE="${version_1}")
+    add_test(NAME Loadtest.VerifiesAVersion1Recording
+      COMMAND ambit-loadtest --replay=${version_1} --index=quadtree --unpaced --verify)
     add_test(NAME Loadtest.VerifiesAMatchThroughAServer
       COMMAND ambit-loadtest --players=12 --entities=600 --worlds=2 --tick_rate=10 --ticks=150
               --budget_bytes=256 --leave_margin=0.1 --linger_seconds=1 --unpaced --verify)

@@ -1,6 +1,7 @@
 // ambit-loadtest: plays simulated or recorded players against Ambit. See docs/loadtest.md.
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdint>
 #include <iostream>
 #include <map>
@@ -10,12 +11,15 @@
 #include "absl/flags/reflection.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
+#include "loadtest/replay_command.h"
 #include "loadtest/run.h"
 #include "loadtest/trace.h"
 #include "service/server.h"
 
 ABSL_FLAG(std::string, scene, "", "match (default), royale, crowd, uniform, continent or teleport");
 ABSL_FLAG(std::string, trace, "", "A movement CSV to replay in place of a scene");
+ABSL_FLAG(std::string, replay, "", "A server's recording to play in place of a scene");
+ABSL_FLAG(std::uint64_t, until_tick, 0, "Replay up to this tick, then hold the world until Ctrl-C");
 ABSL_FLAG(int, players, 0, "In each world; 0 means the scene's own number");
 ABSL_FLAG(int, entities, 0, "In each world; 0 means the scene's own number");
 ABSL_FLAG(int, worlds, 1, "How many to play at once");
@@ -24,7 +28,7 @@ ABSL_FLAG(double, tick_rate, 30, "Ticks a second");
 ABSL_FLAG(std::uint64_t, seed, 1, "Of the first world; each further world takes the next");
 ABSL_FLAG(bool, unpaced, false, "Send each tick as soon as the last has its answer");
 
-ABSL_FLAG(std::string, index, "grid", "grid or quadtree");
+ABSL_FLAG(std::string, index, "", "grid (default) or quadtree; a replay defaults to its own");
 ABSL_FLAG(double, cull_distance, 0, "Of a trace's entities, in its units; 0 means 15000");
 ABSL_FLAG(double, leave_margin, 0, "Stay relevant out to (1 + this) times the cull distance");
 ABSL_FLAG(double, linger_seconds, 0, "Stay relevant for this long after leaving range");
@@ -88,8 +92,11 @@ absl::Status CheckFlags(const RemoteOptions& remote) {
   require(within(FLAGS_timeout_seconds, 0.1, 1e6), "--timeout_seconds must be from 0.1 to 1000000");
   require(within(FLAGS_budget_bytes, -1, UINT32_MAX),
           "--budget_bytes must be from 0 to 4294967295");
-  require(GetFlag(FLAGS_index) == "grid" || GetFlag(FLAGS_index) == "quadtree",
+  require(GetFlag(FLAGS_index).empty() || GetFlag(FLAGS_index) == "grid" ||
+              GetFlag(FLAGS_index) == "quadtree",
           "--index must be grid or quadtree");
+  require(GetFlag(FLAGS_until_tick) == 0 || !GetFlag(FLAGS_replay).empty(),
+          "--until_tick needs --replay");
   if (GetFlag(FLAGS_trace).empty()) {
     require(GetFlag(FLAGS_cull_distance) == 0, "--cull_distance needs --trace");
   } else {
@@ -106,17 +113,44 @@ absl::Status CheckFlags(const RemoteOptions& remote) {
   return status;
 }
 
+std::optional<IndexKind> IndexFromFlag() {
+  if (GetFlag(FLAGS_index).empty()) return std::nullopt;
+  return GetFlag(FLAGS_index) == "grid" ? IndexKind::kGrid : IndexKind::kQuadtree;
+}
+
+absl::StatusOr<bool> ReplayAsFlagsSay() {
+  for (const char* name : {"scene", "trace", "players", "entities", "worlds", "ticks", "tick_rate",
+                           "seed", "cull_distance", "leave_margin", "linger_seconds", "schedule",
+                           "budget_bytes", "embedded"}) {
+    const absl::CommandLineFlag& flag = *absl::FindCommandLineFlag(name);
+    if (flag.CurrentValue() == flag.DefaultValue()) continue;
+    return absl::InvalidArgumentError(absl::StrFormat("--%s does not go with --replay", name));
+  }
+  RemoteOptions remote = RemoteFromFlags();
+  if (absl::Status status = CheckFlags(remote); !status.ok()) return status;
+  const double timeout_seconds = std::min(GetFlag(FLAGS_timeout_seconds), 86'400.0);
+  remote.answer_timeout = std::chrono::milliseconds(std::llround(timeout_seconds * 1e3));
+  const std::uint64_t until_tick = GetFlag(FLAGS_until_tick);
+  return Execute({.path = GetFlag(FLAGS_replay),
+                  .options = {.index = IndexFromFlag(),
+                              .until_tick = until_tick,
+                              .paced = !GetFlag(FLAGS_unpaced) && until_tick == 0,
+                              .verify = GetFlag(FLAGS_verify)},
+                  .remote = remote,
+                  .threads = GetFlag(FLAGS_threads),
+                  .json = GetFlag(FLAGS_json)});
+}
+
 RunOptions RunFromFlags() {
-  RunOptions run{
-      .worlds = GetFlag(FLAGS_worlds),
-      .script = {.index = GetFlag(FLAGS_index) == "grid" ? IndexKind::kGrid : IndexKind::kQuadtree,
-                 .cull_distance = GetFlag(FLAGS_cull_distance),
-                 .leave_margin = GetFlag(FLAGS_leave_margin),
-                 .linger_seconds = GetFlag(FLAGS_linger_seconds),
-                 .schedule = GetFlag(FLAGS_schedule)},
-      .paced = !GetFlag(FLAGS_unpaced),
-      .verify = GetFlag(FLAGS_verify),
-      .timeout_seconds = GetFlag(FLAGS_timeout_seconds)};
+  RunOptions run{.worlds = GetFlag(FLAGS_worlds),
+                 .script = {.index = IndexFromFlag().value_or(IndexKind::kGrid),
+                            .cull_distance = GetFlag(FLAGS_cull_distance),
+                            .leave_margin = GetFlag(FLAGS_leave_margin),
+                            .linger_seconds = GetFlag(FLAGS_linger_seconds),
+                            .schedule = GetFlag(FLAGS_schedule)},
+                 .paced = !GetFlag(FLAGS_unpaced),
+                 .verify = GetFlag(FLAGS_verify),
+                 .timeout_seconds = GetFlag(FLAGS_timeout_seconds)};
   if (GetFlag(FLAGS_budget_bytes) >= 0) {
     run.script.schedule = true;
     run.script.budget_bytes = GetFlag(FLAGS_budget_bytes);
@@ -169,6 +203,11 @@ absl::StatusOr<Outcome> RunAsFlagsSay() {
   return outcome;
 }
 
+int Fail(const absl::Status& status) {
+  std::cerr << "ambit-loadtest: " << status.message() << "\n";
+  return 1;
+}
+
 int Main(int argc, char** argv) {
   for (const std::string_view argument : std::span(argv, argc).subspan(1)) {
     if (argument == "--help" || argument == "-h") {
@@ -181,14 +220,16 @@ int Main(int argc, char** argv) {
     }
   }
   const std::vector<char*> rest = absl::ParseCommandLine(argc, argv);
+  if (rest.size() == 1 && !GetFlag(FLAGS_replay).empty()) {
+    const absl::StatusOr<bool> matched = ReplayAsFlagsSay();
+    if (!matched.ok()) return Fail(matched.status());
+    return *matched ? 0 : 1;
+  }
   const absl::StatusOr<Outcome> outcome =
       rest.size() == 1 ? RunAsFlagsSay()
                        : absl::InvalidArgumentError(absl::StrFormat(
                              "unexpected argument \"%s\"; --help lists the flags", rest[1]));
-  if (!outcome.ok()) {
-    std::cerr << "ambit-loadtest: " << outcome.status().message() << "\n";
-    return 1;
-  }
+  if (!outcome.ok()) return Fail(outcome.status());
 
   std::cout << (GetFlag(FLAGS_json) ? JsonReport(*outcome) : TextReport(*outcome)) << std::flush;
   bool sound = std::cout.good();
