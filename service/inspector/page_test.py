@@ -176,6 +176,8 @@ class PageTest(unittest.TestCase):
         self.read("#entity", f"Not relevant to connection {player}")
         self.shoot("out-of-range")
 
+        self.click("#cells")
+        self.shoot("cells")
         self.read("#tick-summary", r"median [\d.]+ .s")
         self.read("#costs", r"(?s)Costliest connections.*\d+.*Longest waits")
         self.click("#trace")

@@ -1,6 +1,7 @@
 /** @typedef {import('./api.js').Frame} Frame @typedef {import('./api.js').Place} Place */
 
 const PICK_PIXELS = 12;
+const PAWN_PIXELS = 4;
 
 /** Which part of the world a canvas shows. The second coordinate grows downwards. */
 export class Camera {
@@ -73,31 +74,44 @@ export class Camera {
 }
 
 /**
- * The ids of the dots within `radius` of a place: nearest first, and on one spot pawns first.
+ * The dots within `radius` of a place, nearest first. A pawn counts as nearer by `pawnRadius`.
  * @param {Frame} frame
  * @param {Place} place
  * @param {number} radius
+ * @param {number} pawnRadius
  */
-export function idsAround(frame, [x, y], radius) {
+function dotsAround(frame, [x, y], radius, pawnRadius) {
   const found = [];
   for (let i = 0; i < frame.dot_count; ++i) {
-    const squared = (frame.places[2 * i] - x) ** 2 + (frame.places[2 * i + 1] - y) ** 2;
-    if (squared <= radius * radius) found.push({i, squared});
+    const gap = Math.sqrt((frame.places[2 * i] - x) ** 2 + (frame.places[2 * i + 1] - y) ** 2);
+    if (gap <= radius) found.push({i, gap: gap - frame.pawns[i] * pawnRadius});
   }
-  found.sort((a, b) => a.squared - b.squared || frame.pawns[b.i] - frame.pawns[a.i] || a.i - b.i);
-  return [...new Set(found.map(({i}) => String(frame.ids[i])))];
+  return found.sort((a, b) => a.gap - b.gap || a.i - b.i).map(({i}) => i);
 }
 
 /**
- * The entity that a click means, or ''. Clicking again goes on through those that overlap.
+ * The ids of the dots within half a metre of a place, pawns first.
+ * @param {Frame} frame
+ * @param {Place} place
+ */
+export function idsOnSpot(frame, place) {
+  const radius = frame.units_per_meter / 2;
+  return [...new Set(dotsAround(frame, place, radius, radius).map((i) => String(frame.ids[i])))];
+}
+
+/**
+ * The entity that a click means, or ''. Clicking again goes on through those on the same spot.
  * @param {Frame} frame
  * @param {Camera} camera
  * @param {Place} place
  * @param {string} current
  */
 export function pick(frame, camera, place, current, pixels = PICK_PIXELS) {
-  const ids = idsAround(frame, place, pixels / camera.scale);
-  return ids[(ids.indexOf(current) + 1) % ids.length] || '';
+  const [nearest] = dotsAround(frame, place, pixels / camera.scale, PAWN_PIXELS / camera.scale);
+  if (nearest === undefined) return '';
+  const ids = idsOnSpot(frame, [frame.places[2 * nearest], frame.places[2 * nearest + 1]]);
+  const at = ids.indexOf(current);
+  return at < 0 ? String(frame.ids[nearest]) : ids[(at + 1) % ids.length];
 }
 
 /**

@@ -9,6 +9,7 @@ import {View} from './view.js';
 // loadtest/bench/observer_bench.cc asks as often.
 const FRAME_PERIOD_MS = 150;
 const SLOW_PERIOD_MS = 1000;
+const STILL_MS = 3000;
 
 const view = new View();
 let paused = false;
@@ -33,8 +34,8 @@ function showScreen() {
 /** @param {string} status @param {string} notice */
 function showStatus(status, notice = '') {
   setText('status', status);
-  byId('status').classList.toggle('live', status.includes('Live'));
-  setText('notice', notice);
+  byId('status').classList.toggle('live', status.startsWith('●'));
+  setText('notice-text', notice);
   byId('notice').hidden = !notice;
 }
 
@@ -50,7 +51,7 @@ function showFailure(error) {
     byId('token').focus();
   } else if (error.status === 404) {
     showStatus('○ No such world', `World "${view.world}" has ended, or has not begun. ` +
-        'It will show here if it is created. "Ambit", above, lists the others.');
+        'It will show here if it is created.');
   } else {
     showStatus('○ Refused', `The server says: ${error.message}.`);
   }
@@ -64,7 +65,8 @@ async function refresh() {
     showFailure(error);
     return SLOW_PERIOD_MS;
   }
-  showStatus(paused ? '‖ Paused' : '● Live');
+  const still = view.world && view.frame && performance.now() - view.tickedAt > STILL_MS;
+  showStatus(paused ? '‖ Paused' : `● ${still ? 'No new ticks' : 'Live'}`);
   return view.world ? FRAME_PERIOD_MS : SLOW_PERIOD_MS;
 }
 

@@ -1,7 +1,7 @@
 // Draws one frame from above.
 
 import {freshContext} from './dom.js';
-import {LOOKS, length, reason, roundUp} from './words.js';
+import {LOOKS, isByDistance, length, reason, roundUp} from './words.js';
 
 /**
  * @typedef {import('./api.js').Frame} Frame
@@ -13,7 +13,8 @@ import {LOOKS, length, reason, roundUp} from './words.js';
 const GROUND = '#0d1117';
 const INK = '#e6ebf2';
 const QUIET = '#97a3b4';
-const DOT_ABGR = 0xff82705e;
+const PAWN = '#c3ccd9';
+const DOT_ABGR = 0xff786655;
 // More marks than this are drawn as pixels, which is many times faster.
 const MOST_SHAPES = 4000;
 
@@ -131,7 +132,9 @@ class Painter {
 
     let pawns = 0;
     this.eachDot(0, frame.first_member, (i, x, y) => {
-      if (frame.pawns[i] && ++pawns <= MOST_SHAPES) this.mark('●', QUIET, [x, y], this.dotRadius + 2);
+      if (!frame.pawns[i] || ++pawns > MOST_SHAPES) return;
+      this.mark('●', GROUND, [x, y], this.dotRadius + 3.5);
+      this.mark('●', PAWN, [x, y], this.dotRadius + 2.5);
     });
   }
 
@@ -178,14 +181,14 @@ class Painter {
     };
     circle(radius);
     this.context.fillStyle = '#ffffff0a';
-    this.context.fill();
+    if (radius < Math.max(this.width, this.height)) this.context.fill();
     this.stroke('#e6ebf2a0', [6, 4]);
     if (this.frame.leave_margin > 0) {
       circle(Math.min(1e5, radius * (1 + this.frame.leave_margin)));
       this.stroke(`${LOOKS.hysteresis.colour}a0`, [2, 4]);
     }
     const text = `cull distance ${length(range / this.frame.units_per_meter)}`;
-    if (radius > 40) this.label(text, [x, y - radius], INK);
+    if (radius > 40) this.label(text, y - radius > 50 ? [x, y - radius] : [x - radius, y], INK);
   }
 
   selection() {
@@ -201,7 +204,8 @@ class Painter {
       const excess = (viewer) => gap(viewer.place) - anchor.cull_distance * viewer.scale;
       const [nearest] = [...viewers].sort((a, b) => excess(a) - excess(b));
       this.cullCircle(anchor, nearest ? nearest.scale : 1);
-      if (nearest && explanation && anchor.culled_by_distance) {
+      const last = explanation && explanation.steps[explanation.steps.length - 1];
+      if (nearest && last && isByDistance(last.reason)) {
         this.line(from, nearest.place, length(gap(nearest.place) / meter), INK);
       }
     }

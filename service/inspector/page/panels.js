@@ -1,6 +1,6 @@
 // The words around the map. Each function turns what the server sent into elements.
 
-import {idsAround} from './camera.js';
+import {idsOnSpot} from './camera.js';
 import {el, idButton, swatch, table} from './dom.js';
 import {counted, length, reason, whole} from './words.js';
 
@@ -62,7 +62,6 @@ function setByReason(frame) {
   }
   return [...groups].sort(([a], [b]) => a - b).map(([number, ids]) => {
     const {look, label} = reason(number);
-    ids.sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
     const details = el('details',
         el('summary', swatch(look), capital(label), el('span.number', whole(ids.length))),
         idList('entity', ids));
@@ -78,8 +77,12 @@ export function connectionPanel(frame) {
     if (frame.connection_id) {
       return [el('p.warning', `Connection ${frame.connection_id} is not in the world.`)];
     }
-    return [hint(frame.connection_count > 0 ? 'Pick a connection to see what it is sent, and why.' :
-                                              'This world has no connections.')];
+    if (frame.connection_count === 0) return [hint('This world has no connections.')];
+    const sizes = frame.connections.slice(0, MOST_IDS).map(
+        ({id, set_size: size}) => [idButton('connection', id), whole(size)]);
+    return [hint('Pick one to see what it is sent, and why.'),
+      el('h3', frame.connection_count > MOST_IDS ? `The first ${MOST_IDS}` : 'In this world'),
+      table(['Id', 'Relevant entities'], sizes, 1)];
   }
   /** @type {[string, ...Child[]][]} */
   const rows = [];
@@ -120,7 +123,7 @@ function verdict({explanation, connection_id: connection}) {
   const heading = `${explanation.relevant ? 'Relevant' : 'Not relevant'} to connection ${connection}`;
   return [
     el(explanation.relevant ? 'p.verdict.relevant' : 'p.verdict', el('strong', heading),
-        explanation.summary),
+        explanation.summary.replace(/ m\)/g, '\u00a0m)')),
     el('h3', 'Steps'), el('ol', ...steps)];
 }
 
@@ -145,7 +148,7 @@ function record(frame, entity) {
   const watchers = frame.connections.filter(({viewers}) =>
     viewers.some((viewer) => [viewer.real_viewer, viewer.view_target].includes(frame.entity_id)));
   if (watchers.length > 0) {
-    rows.push(['Viewed by', idList('connection', watchers.map(({id}) => id))]);
+    rows.push(['Connection', idList('connection', watchers.map(({id}) => id))]);
   }
   return facts(rows);
 }
@@ -156,8 +159,7 @@ export function entityPanel(frame) {
   if (!id) return [hint('Click an entity on the map, or type its id.')];
   if (!entity) return [el('p.warning', `Entity ${id} is not in the world.`)];
   const nodes = [el('div', ...verdict(frame)), el('h3', 'Record'), record(frame, entity)];
-  const others = entity.place ?
-      idsAround(frame, entity.place, frame.units_per_meter / 2).filter((other) => other !== id) : [];
+  const others = entity.place ? idsOnSpot(frame, entity.place).filter((other) => other !== id) : [];
   if (others.length > 0) nodes.push(el('h3', 'On the same spot'), idList('entity', others));
   return nodes;
 }

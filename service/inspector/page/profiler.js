@@ -7,8 +7,8 @@ import {counted, duration, roundUp, whole} from './words.js';
 
 // The columns of a tick.
 const [NUMBER, START, LENGTH, ENTERED, LEFT, UPDATES, FIRST_PHASE] = [0, 1, 2, 3, 4, 5, 6];
-const PHASES = [['validate', '#b9a6ff'], ['apply', '#2f7fc1'], ['distance', '#8fd3f7'],
-  ['deltas', '#e69f00'], ['schedule', '#f0e442']];
+const PHASES = [['validate', '#f0e442'], ['apply', '#2f7fc1'], ['distance', '#8fd3f7'],
+  ['deltas', '#e69f00'], ['schedule', '#c9739f']];
 const QUIET = '#97a3b4';
 const AXIS_WIDTH = 50;
 const BAR_WIDTH = 3;
@@ -54,7 +54,7 @@ export class Profiler {
       patch(byId('phases'), []);
       return;
     }
-    const span = Math.min(60e9, Math.max(1e9, roundUp(1 + ticks[ticks.length - 1][START])));
+    const span = Math.min(60e9, 2e9 * Math.ceil((1 + ticks[ticks.length - 1][START]) / 2e9));
     const bars = this.slowestOfEachBar(ticks, span);
     const pointed = bars[this.pointedBar];
     this.drawBars(context, bars, span);

@@ -36,6 +36,7 @@ export class View {
     // Counts the changes that make a frame that is on its way out of date.
     this.version = 0;
     this.profiledAt = -Infinity;
+    this.tickedAt = 0; // When a frame last brought a new tick.
     this.drawing = false;
     new ResizeObserver(() => this.redraw()).observe(this.camera.canvas);
   }
@@ -100,6 +101,7 @@ export class View {
   /** @param {Frame} frame */
   show(frame) {
     const sameConnection = this.frame && this.frame.connection_id === frame.connection_id;
+    if (!this.frame || this.frame.tick !== frame.tick) this.tickedAt = performance.now();
     this.frame = frame;
     this.moveCamera(frame);
     setText('counts', [`tick ${whole(frame.tick)}`,
