@@ -120,17 +120,32 @@ TEST(Limits, OnePairTooManyLosesTheWorld) {
   EXPECT_FALSE(world->Tick({.remove_entities = {5}}).ok());
 }
 
-// It would run out of memory or time if the limit were checked only at the end.
-void ExpectBillionsOfPairsToBeStopped(bool always_relevant) {
-  Changes changes = Population(100'000, 20'000);
-  for (Entity& entity : changes.put_entities) entity.always_relevant = always_relevant;
-  const auto world = World::Create({}, {.limits = {.max_pairs = 10'000}, .threads = 2}).value();
-  ExpectError(world->Tick(changes), absl::StatusCode::kResourceExhausted, "--max_pairs");
-  EXPECT_TRUE(world->lost());
+// These would run out of memory or time if the limit were checked only at the end.
+void ExpectLastTickToBeStopped(std::vector<Changes> ticks) {
+  for (const bool always_relevant : {false, true}) {
+    const auto world = World::Create({}, {.limits = {.max_pairs = 10'000}, .threads = 2}).value();
+    absl::Status status;
+    for (Changes& changes : ticks) {
+      ASSERT_EQ(status, absl::OkStatus());
+      for (Entity& entity : changes.put_entities) entity.always_relevant = always_relevant;
+      status = world->Tick(changes);
+    }
+    ExpectError(status, absl::StatusCode::kResourceExhausted, "--max_pairs");
+    EXPECT_TRUE(world->lost());
+  }
 }
 
-TEST(Limits, StopBillionsOfPairsInRange) { ExpectBillionsOfPairsToBeStopped(false); }
-TEST(Limits, StopBillionsOfPairsThatAreAlwaysRelevant) { ExpectBillionsOfPairsToBeStopped(true); }
+TEST(Limits, StopConnectionsThatWouldMakeBillionsOfPairs) {
+  ExpectLastTickToBeStopped({Population(100'000, 0), Population(0, 20'000)});
+}
+
+TEST(Limits, StopEntitiesThatWouldMakeBillionsOfPairs) {
+  ExpectLastTickToBeStopped({Population(0, 20'000), Population(100'000, 0)});
+}
+
+TEST(Limits, StopAFirstTickOfFarTooManyPairs) {
+  ExpectLastTickToBeStopped({Population(20'000, 4'000)});
+}
 
 TEST(Refusals, NameTheFieldAndChangeNothing) {
   const double nan = std::numeric_limits<double>::quiet_NaN();

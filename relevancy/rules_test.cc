@@ -1,6 +1,7 @@
 // A case for each row of the tables in docs/rules.md. Where it can, a case also meets a later row
 // that would give the other verdict, which pins the order.
 
+#include <algorithm>
 #include <string>
 
 #include "relevancy/test_match.h"
@@ -39,8 +40,8 @@ void ExpectRows(EntityKind kind, const std::vector<Row>& rows) {
     match.Put(row.subject);
 
     const Explanation explanation = match.world().Explain(kPlayer, kSubject).value();
-    std::vector<Reason> walk;
-    for (const ExplainStep& step : explanation.steps) walk.push_back(step.reason);
+    std::vector<Reason> walk(explanation.steps.size());
+    std::ranges::transform(explanation.steps, walk.begin(), &ExplainStep::reason);
     EXPECT_EQ(walk, row.walk);
     EXPECT_EQ(std::ranges::count(match.Others(), kSubject), IsRelevant(row.walk.back()) ? 1 : 0);
   }

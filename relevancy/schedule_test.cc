@@ -129,7 +129,7 @@ TEST(Budget, SharesItselfByPriorityAndStarvesNothing) {
   CountSends(match, 10);
   std::map<EntityId, int> counts = CountSends(match, 500, {.changed = {10, 11, 12, 13}});
   EXPECT_EQ(counts[10] + counts[11] + counts[12] + counts[13], 500);
-  EXPECT_NEAR(counts[13], 500 / 25, 5);
+  EXPECT_NEAR(counts[13], 500.0 / 25, 5);
   EXPECT_EQ(match.Others().size(), 4);
 }
 

@@ -23,12 +23,11 @@ EntityId OrderedLeader(const LeaderMap& leaders, EntityId entity) {
 }
 
 // An entity of the list that comes before its leader, or 0.
-template <typename Iterator>
-EntityId AheadOfLeader(Iterator begin, Iterator end, const LeaderMap& leaders) {
+EntityId AheadOfLeader(std::span<const EntityId> ids, const LeaderMap& leaders) {
   std::unordered_map<EntityId, EntityId> waiting;
-  for (; begin != end; ++begin) {
-    if (waiting.contains(*begin)) return waiting[*begin];
-    if (const EntityId leader = OrderedLeader(leaders, *begin)) waiting[leader] = *begin;
+  for (const EntityId id : ids) {
+    if (waiting.contains(id)) return waiting[id];
+    if (const EntityId leader = OrderedLeader(leaders, id)) waiting[leader] = id;
   }
   return 0;
 }
@@ -132,10 +131,11 @@ std::string Checker::CheckDelta(const ConnectionDelta& delta, const Leaders& bef
     }
   }
 
-  if (const EntityId id = AheadOfLeader(delta.entered.begin(), delta.entered.end(), leaders_)) {
+  if (const EntityId id = AheadOfLeader(delta.entered, leaders_)) {
     return absl::StrCat(id, " entered before its leader");
   }
-  if (const EntityId id = AheadOfLeader(delta.left.rbegin(), delta.left.rend(), before)) {
+  const std::vector<EntityId> backwards(delta.left.rbegin(), delta.left.rend());
+  if (const EntityId id = AheadOfLeader(backwards, before)) {
     return absl::StrCat(id, " left after its leader");
   }
   std::uint64_t checksum = 0;
