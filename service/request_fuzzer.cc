@@ -9,6 +9,7 @@
 #include <set>
 
 #include "ambit/v1/interest.pb.h"
+#include "google/protobuf/stubs/logging.h"
 #include "proto/convert.h"
 #include "proto/validate.h"
 #include "relevancy/reference.h"
@@ -249,6 +250,7 @@ class Game {
 }  // namespace ambit::service
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size) {
+  const google::protobuf::LogSilencer quiet;  // It would log each string that is not UTF-8.
   ambit::service::Dice dice(data, size);
   ambit::service::Game game(dice);
   while (!dice.empty()) game.Step();
