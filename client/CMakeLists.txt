@@ -36,7 +36,10 @@ ambit_client_library(embedded SOURCES embedded.cc PRIVATE ambit_relevancy)
 set(tests c_handle_test.cc pending_tick_test.cc session_test.cc smoothing_test.cc test_game.cc)
 set(tested ambit_client_c ambit_client_embedded ambit_reference)
 if(AMBIT_WITH_GRPC)
-  ambit_client_library(remote SOURCES credentials.cc grpc_transport.cc remote.cc PRIVATE ambit_proto)
+  find_package(OpenSSL REQUIRED)
+  ambit_client_library(remote
+    SOURCES credentials.cc grpc_transport.cc remote.cc
+    PRIVATE ambit_proto absl::cleanup OpenSSL::Crypto)
   list(APPEND tests remote_test.cc)
   list(APPEND tested ambit_client_remote ambit_service)
 endif()

@@ -1,9 +1,14 @@
 #include "client/credentials.h"
 
+#include <openssl/err.h>
+#include <openssl/pem.h>
+#include <openssl/x509.h>
+
 #include <algorithm>
 #include <fstream>
 #include <tuple>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -35,6 +40,37 @@ absl::StatusOr<std::string> CheckToken(const char* option, absl::string_view tok
       absl::StrCat("options: ", option, ": a token is printable ASCII without spaces"));
 }
 
+// The first object of its kind in `pem`, or null. Never asks for a passphrase.
+template <auto Read>
+auto* Parse(const std::string& pem) {
+  BIO* input = BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size()));
+  auto* object = Read(input, nullptr, [](char*, int, int, void*) { return -1; }, nullptr);
+  BIO_free(input);
+  return object;
+}
+
+// gRPC would report each of these as a service that is away, and the client would wait for ever.
+absl::Status CheckPems(const TlsOptions& tls, const Pems& pems) {
+  X509* root = Parse<PEM_read_bio_X509_AUX>(pems.roots);
+  X509* certificate = Parse<PEM_read_bio_X509_AUX>(pems.certificate);
+  EVP_PKEY* key = Parse<PEM_read_bio_PrivateKey>(pems.key);
+  const absl::Cleanup release = [&] {
+    X509_free(root);
+    X509_free(certificate);
+    EVP_PKEY_free(key);
+    ERR_clear_error();
+  };
+  if (!tls.ca_file.empty() && root == nullptr) {
+    return BadFile("tls.ca_file", tls.ca_file, "holds no certificate");
+  }
+  if (tls.cert_file.empty()) return absl::OkStatus();
+  if (certificate == nullptr)
+    return BadFile("tls.cert_file", tls.cert_file, "holds no certificate");
+  if (key == nullptr) return BadFile("tls.key_file", tls.key_file, "holds no unencrypted key");
+  if (X509_check_private_key(certificate, key) == 1) return absl::OkStatus();
+  return BadFile("tls.key_file", tls.key_file, "is not the key of tls.cert_file");
+}
+
 }  // namespace
 
 absl::StatusOr<Pems> ReadPems(const TlsOptions& tls) {
@@ -51,6 +87,7 @@ absl::StatusOr<Pems> ReadPems(const TlsOptions& tls) {
     if (!absl::StrContains(*text, "-----BEGIN ")) return BadFile(option, *path, "is not PEM");
     *pem = *std::move(text);
   }
+  if (absl::Status status = CheckPems(tls, pems); !status.ok()) return status;
   return pems;
 }
 

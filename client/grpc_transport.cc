@@ -82,43 +82,23 @@ class GrpcTransport final : public Transport {
     request.set_replace(true);
     ToProto(config_, *request.mutable_config());
     v1::CreateWorldResponse response;
-    absl::Status status = Call(&Stub::AsyncCreateWorld, request, response, options_.answer_timeout);
+    absl::Status status = Call(&Stub::AsyncCreateWorld, request, response, patience_);
     if (status.ok()) epoch_ = response.epoch();
+    if (absl::IsDeadlineExceeded(status)) patience_ *= 2;
     return status;
   }
 
   absl::Status Tick(std::uint64_t number, const Changes& changes, Reply& reply) override {
-    request_.set_world(name_);
-    request_.set_epoch(epoch_);
-    request_.set_tick(number);
-    ToProto(changes, request_);
-
-    Begin(options_.answer_timeout);
-    if (!stream_) {
-      stream_context_ = NewContext();
-      stream_token_ = token_;
-      stream_ = stub_->AsyncStreamTicks(stream_context_.get(), &queue_, this);
-      if (!Await(*stream_context_)) return FinishStream();
+    absl::Status status = Exchange(number, changes, reply);
+    // With a fixed timeout, a load that always takes longer would be sent for ever, and the limit
+    // that it breaks never heard of. The quick ticks that begin each load prove nothing.
+    if (absl::IsDeadlineExceeded(status)) {
+      patience_ *= 2;
+      slow_tick_ = number;
+    } else if (status.ok() && number >= slow_tick_) {
+      patience_ = options_.answer_timeout;
     }
-    stream_->Write(request_, this);
-    if (!Await(*stream_context_)) return FinishStream();
-    traffic_.bytes_sent += request_.GetCachedSize();
-
-    do {
-      stream_->Read(&response_, this);
-      if (!Await(*stream_context_)) return FinishStream();
-      traffic_.bytes_received += response_.ByteSizeLong();
-      if (response_.tick() != number) return absl::DataLossError("the answer is to another tick");
-      for (const auto& delta : response_.deltas()) reply.Add(ViewProto(delta, reasons_));
-      for (const auto& warning : response_.warnings()) {
-        FromProto(warning, reply.warnings.emplace_back());
-      }
-    } while (response_.more());
-
-    // A message keeps the memory of its largest tick, which a load makes far too much.
-    constexpr int kMostPutsKept = 4096;
-    if (request_.put_entities_size() > kMostPutsKept) request_ = v1::TickRequest();
-    return absl::OkStatus();
+    return status;
   }
 
   void Idle() override {
@@ -151,6 +131,40 @@ class GrpcTransport final : public Transport {
   Traffic TakeTraffic() override { return std::exchange(traffic_, {}); }
 
  private:
+  absl::Status Exchange(std::uint64_t number, const Changes& changes, Reply& reply) {
+    request_.set_world(name_);
+    request_.set_epoch(epoch_);
+    request_.set_tick(number);
+    ToProto(changes, request_);
+
+    Begin(patience_);
+    if (!stream_) {
+      stream_context_ = NewContext();
+      stream_token_ = token_;
+      stream_ = stub_->AsyncStreamTicks(stream_context_.get(), &queue_, this);
+      if (!Await(*stream_context_)) return FinishStream();
+    }
+    stream_->Write(request_, this);
+    if (!Await(*stream_context_)) return FinishStream();
+    traffic_.bytes_sent += request_.GetCachedSize();
+
+    do {
+      stream_->Read(&response_, this);
+      if (!Await(*stream_context_)) return FinishStream();
+      traffic_.bytes_received += response_.ByteSizeLong();
+      if (response_.tick() != number) return absl::DataLossError("the answer is to another tick");
+      for (const auto& delta : response_.deltas()) reply.Add(ViewProto(delta, reasons_));
+      for (const auto& warning : response_.warnings()) {
+        FromProto(warning, reply.warnings.emplace_back());
+      }
+    } while (response_.more());
+
+    // A message keeps the memory of its largest tick, which a load makes far too much.
+    constexpr int kMostPutsKept = 4096;
+    if (request_.put_entities_size() > kMostPutsKept) request_ = v1::TickRequest();
+    return absl::OkStatus();
+  }
+
   void NewChannel() {
     channel_ = MakeChannel(options_, credentials_);
     stub_ = v1::InterestService::NewStub(channel_);
@@ -249,6 +263,9 @@ class GrpcTransport final : public Transport {
   std::unique_ptr<grpc::ClientAsyncReaderWriter<v1::TickRequest, v1::TickResponse>> stream_;
   std::string stream_token_;
   std::uint64_t epoch_ = 0;
+
+  milliseconds patience_ = options_.answer_timeout;
+  std::uint64_t slow_tick_ = 0;  // The last to time out.
 
   // Of the latest request.
   Clock::time_point began_;

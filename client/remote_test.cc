@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <climits>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -89,6 +90,14 @@ class Remote : public testing::Test {
   }
 
   std::string Path(const char* name) const { return folder_ / name; }
+
+  void MakeCertificate(const char* certificate, const char* key) const {
+    const std::string command =
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
+        "-subj /CN=ambit.test -addext subjectAltName=DNS:ambit.test -keyout '" +
+        Path(key) + "' -out '" + Path(certificate) + "' 2>/dev/null";
+    ASSERT_EQ(std::system(command.c_str()), 0);
+  }
 
   void Restart() {
     server_.reset();
@@ -280,6 +289,24 @@ TEST_F(Remote, NeverRebuildsAWorldThatALimitDropped) {
   EXPECT_THAT(world->status().message(), HasSubstr("max_pairs"));
 }
 
+TEST_F(Remote, HearsAServerThatIsAlwaysSlowerThanItsTimeout) {
+  server_options_.limits.max_pairs = 1;
+  Restart();
+  const TestRelay relay(Path("relay"), Path("socket"), TestRelay::kServer, INT_MAX, 100ms);
+  options_.address = "unix:" + Path("relay");
+  options_.answer_timeout = 20ms;
+  const auto world = Open();
+  world->PutEntity({.id = 1, .always_relevant = true});
+  world->PutConnection({.id = 7, .viewers = {{}}});
+  world->Commit();
+  ASSERT_NE(world->Wait(Patiently()), nullptr);
+
+  world->PutEntity({.id = 2, .always_relevant = true});
+  world->Commit();
+  EXPECT_EQ(world->Wait(Patiently()), nullptr);
+  EXPECT_EQ(world->status().code(), StatusCode::kResourceExhausted);
+}
+
 TEST_F(Remote, KeepsAnIdleWorldAlive) {
   server_options_.world_idle_timeout = 2s;
   options_.idle_interval = 50ms;
@@ -295,11 +322,7 @@ TEST_F(Remote, KeepsAnIdleWorldAlive) {
 }
 
 TEST_F(Remote, PresentsItsTokenAndCertificate) {
-  const std::string command =
-      "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
-      "-subj /CN=ambit.test -addext subjectAltName=DNS:ambit.test -keyout '" +
-      Path("key") + "' -out '" + Path("cert") + "' 2>/dev/null";
-  ASSERT_EQ(std::system(command.c_str()), 0);
+  MakeCertificate("cert", "key");
   std::ofstream(Path("tokens")) << "a-long-enough-secret\n";
   std::ofstream(Path("saved")) << "\xEF\xBB\xBF\r\n a-long-enough-secret \r\nanother\r\n";
   server_options_.tls_cert_file = server_options_.tls_client_ca_file = Path("cert");
@@ -349,7 +372,13 @@ TEST_F(Remote, OutlivesItsTokensRotationButNotItsWithdrawal) {
 
 TEST_F(Remote, NamesABadOption) {
   std::ofstream(Path("empty")) << "\n";
+  MakeCertificate("cert", "key");
+  MakeCertificate("other-cert", "other-key");
   const std::string& address = options_.address;
+  const auto presenting = [&](const char* certificate, const char* key) {
+    return RemoteOptions{address,
+                         TlsOptions{.cert_file = Path(certificate), .key_file = Path(key)}};
+  };
   const std::pair<RemoteOptions, const char*> cases[] = {
       {{}, "address"},
       {{.address = address, .token = "a\nb"}, "token"},
@@ -358,6 +387,10 @@ TEST_F(Remote, NamesABadOption) {
       {{.address = address, .token_file = Path("empty")}, "no token"},
       {{.address = address, .tls = TlsOptions{.ca_file = Path("empty")}}, "not PEM"},
       {{.address = address, .tls = TlsOptions{.cert_file = Path("empty")}}, "go together"},
+      {{.address = address, .tls = TlsOptions{.ca_file = Path("key")}}, "no certificate"},
+      {presenting("key", "cert"), "no certificate"},
+      {presenting("cert", "cert"), "no unencrypted key"},
+      {presenting("cert", "other-key"), "not the key"},
       {{.address = address, .answer_timeout = 0ms}, "answer_timeout"}};
   for (const auto& [options, words] : cases) {
     EXPECT_THAT(OpenRemote("w", {}, options)->Commit().message(), HasSubstr(words));

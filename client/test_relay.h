@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <string>
 #include <thread>
 
@@ -28,13 +29,18 @@ inline int OpenSocket(const std::string& path, bool listening) {
 }
 
 // Passes bytes between two Unix sockets, one connection at a time. Once, it drops the connection
-// just after passing on burst number `cut_after` from one side.
+// just after passing on burst number `cut_after` from one side. It holds each of that side's
+// bursts back for `delay`.
 class TestRelay {
  public:
   enum Side { kClient, kServer };
 
-  TestRelay(const std::string& path, const std::string& server_path, Side side, int cut_after)
-      : listener_(OpenSocket(path, /*listening=*/true)), side_(side), bursts_left_(cut_after) {
+  TestRelay(const std::string& path, const std::string& server_path, Side side, int cut_after,
+            std::chrono::milliseconds delay = {})
+      : listener_(OpenSocket(path, /*listening=*/true)),
+        side_(side),
+        delay_(delay),
+        bursts_left_(cut_after) {
     thread_ = std::thread([this, server_path] {
       for (int client = 0; (client = accept(listener_, nullptr, nullptr)) >= 0; close(client)) {
         const int server = OpenSocket(server_path, /*listening=*/false);
@@ -62,6 +68,7 @@ class TestRelay {
       if (poll(ends, 2, /*timeout=*/10) <= 0) continue;
       for (const Side from : {kClient, kServer}) {
         if (ends[from].revents == 0) continue;
+        if (from == side_) std::this_thread::sleep_for(delay_);
         const ssize_t size = read(ends[from].fd, bytes, sizeof bytes);
         if (size <= 0 || send(ends[1 - from].fd, bytes, size, MSG_NOSIGNAL) != size) return;
         if (from == side_ && --bursts_left_ == 0) return;
@@ -71,6 +78,7 @@ class TestRelay {
 
   const int listener_;
   const Side side_;
+  const std::chrono::milliseconds delay_;
   std::atomic<int> bursts_left_;
   std::atomic<bool> stopping_ = false;
   std::thread thread_;

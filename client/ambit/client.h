@@ -119,7 +119,7 @@ struct RemoteOptions {
   std::string token;
   std::string token_file;
 
-  // A request that has no answer for this long is sent again on a new stream.
+  // A request that has no answer for this long is sent again, and given twice as long each time.
   std::chrono::milliseconds answer_timeout{30'000};
   // How often a world without ticks is touched. Keep it under the server's --world_idle_timeout.
   std::chrono::milliseconds idle_interval{10'000};
