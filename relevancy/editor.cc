@@ -88,7 +88,8 @@ bool Editor::LookUp(const std::vector<EntityId>& ids) {
       while (match < give_up && moved_ids_[match] != ids[i]) ++match;
       if (match < give_up) {
         last = match + 1;
-        if (ordinary(moved_[i] = last_moved_[match])) continue;
+        moved_[i] = last_moved_[match];
+        if (ordinary(moved_[i])) continue;
       }
       moved_[i] = entities.Find(ids[i]);
       if (!ordinary(moved_[i])) all_ordinary.store(false, std::memory_order_relaxed);
