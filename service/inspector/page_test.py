@@ -5,6 +5,7 @@ import math
 import os
 import re
 import shutil
+import signal
 import struct
 import subprocess
 import tempfile
@@ -14,12 +15,12 @@ import urllib.parse
 import urllib.request
 from pathlib import Path
 
-from selenium import webdriver  # type: ignore
-from selenium.common.exceptions import WebDriverException  # type: ignore
-from selenium.webdriver.chrome.service import Service  # type: ignore
-from selenium.webdriver.common.action_chains import ActionChains  # type: ignore
-from selenium.webdriver.common.keys import Keys  # type: ignore
-from selenium.webdriver.support.select import Select  # type: ignore
+from selenium import webdriver
+from selenium.common.exceptions import WebDriverException
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.action_chains import ActionChains
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
 
 BIN = Path(os.environ["AMBIT_BIN"])
 SCREENSHOTS = os.environ.get("AMBIT_SCREENSHOTS")
@@ -138,9 +139,9 @@ class PageTest(unittest.TestCase):
         others = [other["viewers"][0] for other in head["connections"]]
         place = min((viewer["place"] for viewer in others
                      if viewer["place"] and viewer["view_target"] != own["view_target"]),
-                    key=lambda place: abs(math.dist(place, own["place"]) - 20000))
+                    key=lambda place: abs(math.dist(place, own["place"]) - 12000))
         return any("follows its attach parent" in self.click_beside(own["place"], place)
-                   for _ in range(3))
+                   for _ in range(8))
 
     def click_far_loot(self, player):
         head, places = self.frame(connection=player)
@@ -153,8 +154,8 @@ class PageTest(unittest.TestCase):
         self.serve()
         self.read("#worlds", "No worlds yet")
         self.shoot("no-worlds")
-        self.start("ambit-loadtest", self.target, "--ticks=9000", "--budget_bytes=1500",
-                   "--leave_margin=0.1")
+        game, _ = self.start("ambit-loadtest", self.target, "--ticks=9000", "--budget_bytes=1500",
+                             "--leave_margin=0.1")
         self.read("#worlds", "100")
         self.shoot("worlds")
         self.click("#worlds a")
@@ -168,6 +169,7 @@ class PageTest(unittest.TestCase):
         self.read("#events", r"(in|out) \d+ (in range|out of range|removed|instigated)")
         eventually(lambda: self.link().get("connection") == player)
 
+        game.send_signal(signal.SIGSTOP)  # On a slow machine, a click would miss what moves.
         eventually(lambda: self.click_a_weapon(player))
         self.read("#entity", rf"(?s)Relevant to connection {player}.*Attach parent\s+\d+")
         self.shoot("weapon")
@@ -176,6 +178,9 @@ class PageTest(unittest.TestCase):
         self.read("#entity", f"Not relevant to connection {player}")
         self.shoot("out-of-range")
 
+        tick = self.read("#counts", r"tick \S+")[0]
+        game.send_signal(signal.SIGCONT)
+        self.read("#counts", rf"^(?!{tick} )")
         self.click("#cells")
         self.shoot("cells")
         self.read("#tick-summary", r"median [\d.]+ .s")

@@ -49,7 +49,7 @@ function actionsOn(view, refresh) {
     /** @param {boolean} panned */
     moved(panned) {
       if (panned) view.following = false;
-      if (view.following && view.frame) view.moveCamera(view.frame);
+      if (view.following && view.frame && !view.aim) view.moveCamera(view.frame);
       view.redraw();
     },
     /** @param {{cells?: boolean, following?: boolean, aim?: string}} settings */

@@ -10,7 +10,7 @@ const [NUMBER, START, LENGTH, ENTERED, LEFT, UPDATES, FIRST_PHASE] = [0, 1, 2, 3
 const PHASES = [['validate', '#f0e442'], ['apply', '#2f7fc1'], ['distance', '#8fd3f7'],
   ['deltas', '#e69f00'], ['schedule', '#c9739f']];
 const QUIET = '#97a3b4';
-const AXIS_WIDTH = 50;
+const AXIS_WIDTH = 58;
 const BAR_WIDTH = 3;
 
 /** @param {number[]} values @param {number} share */
