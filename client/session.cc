@@ -49,8 +49,11 @@ absl::Status Session::Serve() {
   mailbox_.SetRetrying(absl::OkStatus());
   faults_ = 0;
   auto idle_at = Clock::now() + Transport::kIdlePeriod;
-  while (status.ok() && MergeCommits()) {
-    if (!pending_.empty() && mailbox_.HasRoom()) {
+  while (status.ok()) {
+    // Asked first, so that the tick has every commit made before the game gave it room.
+    const bool room = mailbox_.HasRoom();
+    if (!MergeCommits()) break;
+    if (!pending_.empty() && room) {
       status = AnswerPendingTick();
     } else if (Clock::now() >= idle_at) {
       transport_->Idle();
