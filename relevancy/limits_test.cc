@@ -144,7 +144,7 @@ TEST(Limits, StopEntitiesThatWouldMakeBillionsOfPairs) {
 }
 
 TEST(Limits, StopAFirstTickOfFarTooManyPairs) {
-  ExpectLastTickToBeStopped({Population(20'000, 4'000)});
+  ExpectLastTickToBeStopped({Population(100'000, 20'000)});
 }
 
 TEST(Refusals, NameTheFieldAndChangeNothing) {
