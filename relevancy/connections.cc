@@ -33,26 +33,26 @@ Connections::Connections(Entities& entities, spatial::Tracker& tracker, spatial:
       by_layer_(pool),
       by_group_(pool) {}
 
-void Connections::Put(const Connection& connection) {
-  incoming_ = connection;
+void Connections::Put(const Connection& record) {
+  incoming_ = record;
   SortLists(incoming_);
-  const auto [it, added] = seats_.try_emplace(connection.id);
+  const auto [it, added] = seats_.try_emplace(record.id);
   if (added) {
     it->second = free_seats_.Take();
     all_is_stale_ = true;
   }
   const Seat seat = it->second;
-  Session& session = sessions_.Reach(seat, &pool_);
-  if (!added && SameRules(session.record, incoming_)) {
-    session.record = incoming_;
-    for (size_t i = 0; i < connection.viewers.size(); ++i) {
-      if (connection.viewers[i].location) MoveEyes(session, i);
+  ConnectionState& connection = states_.Reach(seat, &pool_);
+  if (!added && SameRules(connection.record, incoming_)) {
+    connection.record = incoming_;
+    for (size_t i = 0; i < record.viewers.size(); ++i) {
+      if (record.viewers[i].location) MoveEyes(connection, i);
     }
     return;
   }
   IndexRecord(seat, false);
-  session.record = incoming_;
-  session.names = 0;
+  connection.record = incoming_;
+  connection.names = 0;
   IndexRecord(seat, true);
   Unsettle(seat);
 }
@@ -60,67 +60,67 @@ void Connections::Put(const Connection& connection) {
 void Connections::Remove(Seat seat) {
   Unbind(seat);
   IndexRecord(seat, false);
-  seats_.erase(sessions_[seat].record.id);
+  seats_.erase(states_[seat].record.id);
   // Assigning to a pool's list would keep its memory.
-  std::destroy_at(&sessions_[seat]);
-  std::construct_at(&sessions_[seat], &pool_);
+  std::destroy_at(&states_[seat]);
+  std::construct_at(&states_[seat], &pool_);
   free_seats_.Return(seat);
   all_is_stale_ = true;
 }
 
 bool Connections::Move(const ViewerMove& move) {
   const Seat seat = Find(move.connection);
-  if (seat == kNoSeat || move.viewer >= sessions_[seat].record.viewers.size()) return false;
-  Viewer& viewer = sessions_[seat].record.viewers[move.viewer];
+  if (seat == kNoSeat || move.viewer >= states_[seat].record.viewers.size()) return false;
+  Viewer& viewer = states_[seat].record.viewers[move.viewer];
   if (move.direction) viewer.direction = move.direction;
   if (move.location) {
     if (!viewer.location) Unsettle(seat);
     viewer.location = move.location;
-    MoveEyes(sessions_[seat], move.viewer);
+    MoveEyes(states_[seat], move.viewer);
   }
   return true;
 }
 
-void Connections::MoveEyes(Session& session, size_t viewer) {
-  if (session.unsettled) return;
-  const auto first = std::ranges::find(session.eyes, session.views[viewer].eye);
-  for (const spatial::EyeId eye : std::span(first, 1 + session.record.layers.size())) {
-    tracker_.MoveEye(eye, *session.record.viewers[viewer].location);
+void Connections::MoveEyes(ConnectionState& connection, size_t viewer) {
+  if (connection.unsettled) return;
+  const auto first = std::ranges::find(connection.eyes, connection.views[viewer].eye);
+  for (const spatial::EyeId eye : std::span(first, 1 + connection.record.layers.size())) {
+    tracker_.MoveEye(eye, *connection.record.viewers[viewer].location);
   }
 }
 
 void Connections::Suspect(Seat seat, Slot slot) {
-  Session& session = sessions_[seat];
-  if (session.unsettled || session.record.id == 0) return;
-  session.suspects.push_back(slot);
+  ConnectionState& connection = states_[seat];
+  if (connection.unsettled || connection.record.id == 0) return;
+  connection.suspects.push_back(slot);
   disturbed_.Insert(seat);
 }
 
 void Connections::Unsettle(Seat seat) {
-  sessions_[seat].unsettled = true;
+  states_[seat].unsettled = true;
   disturbed_.Insert(seat);
 }
 
 void Connections::Shake(Seat seat) {
-  sessions_[seat].shaken = true;
+  states_[seat].shaken = true;
   disturbed_.Insert(seat);
 }
 
 void Connections::EndTick() {
   for (const Seat seat : disturbed_.members()) {
-    sessions_[seat].unsettled = sessions_[seat].shaken = false;
+    states_[seat].unsettled = states_[seat].shaken = false;
   }
   disturbed_.Clear();
 }
 
 void Connections::Settle() {
   for (const Seat seat : disturbed_.members()) {
-    Session& session = sessions_[seat];
-    if (session.shaken && !session.unsettled) session.unsettled = !ViewsStand(session);
-    if (session.unsettled) {
+    ConnectionState& connection = states_[seat];
+    if (connection.shaken && !connection.unsettled) connection.unsettled = !ViewsStand(connection);
+    if (connection.unsettled) {
       Unbind(seat);
       Bind(seat);
-    } else if (session.shaken) {
+    } else if (connection.shaken) {
       // Only what carries a view target can have changed, as when a player enters a car.
       SuspectWatched(seat);
       UnwatchAll(seat);
@@ -134,7 +134,7 @@ void Connections::Settle() {
 }
 
 void Connections::IndexRecord(Seat seat, bool present) {
-  const Connection& record = sessions_[seat].record;
+  const Connection& record = states_[seat].record;
   for (const spatial::Layer layer : record.layers) by_layer_.Set(layer, seat, present);
   for (const std::uint64_t group : record.groups) by_group_.Set(group, seat, present);
   for (const auto* list : {&record.shown, &record.blocked}) {
@@ -156,9 +156,9 @@ bool Connections::HasViewpoint(const Viewer& viewer, const View& view) const {
   return viewer.location || (view.view_target != kNoSlot && entities_.placed(view.view_target));
 }
 
-bool Connections::ViewsStand(const Session& session) const {
+bool Connections::ViewsStand(const ConnectionState& connection) const {
   return std::ranges::equal(
-      session.record.viewers, session.views, [&](const Viewer& viewer, const View& old) {
+      connection.record.viewers, connection.views, [&](const Viewer& viewer, const View& old) {
         const View view = LookUp(viewer);
         return view.real_viewer == old.real_viewer && view.view_target == old.view_target &&
                HasViewpoint(viewer, view) == (old.eye != kNone<spatial::EyeId>);
@@ -166,27 +166,27 @@ bool Connections::ViewsStand(const Session& session) const {
 }
 
 void Connections::Bind(Seat seat) {
-  Session& session = sessions_[seat];
-  for (const Viewer& viewer : session.record.viewers) {
-    View& view = session.views.emplace_back(LookUp(viewer));
+  ConnectionState& connection = states_[seat];
+  for (const Viewer& viewer : connection.record.viewers) {
+    View& view = connection.views.emplace_back(LookUp(viewer));
     if (HasViewpoint(viewer, view)) AddEyes(seat, viewer, view);
   }
   WatchAll(seat);
 }
 
 void Connections::SuspectWatched(Seat seat) {
-  for (const EntityId id : sessions_[seat].watched) {
+  for (const EntityId id : states_[seat].watched) {
     if (const Slot slot = entities_.Find(id); slot != kNoSlot) Suspect(seat, slot);
   }
 }
 
 void Connections::WatchAll(Seat seat) {
-  const Session& session = sessions_[seat];
-  for (const Viewer& viewer : session.record.viewers) {
+  const ConnectionState& connection = states_[seat];
+  for (const Viewer& viewer : connection.record.viewers) {
     Watch(seat, viewer.real_viewer);
     Watch(seat, viewer.view_target);
   }
-  for (const View& view : session.views) {
+  for (const View& view : connection.views) {
     Slot carried = view.view_target;
     if (carried != kNoSlot) Watch(seat, entities_.links(carried).movement_base.entity);
     for (int link = 0; link < kMaxLinks && carried != kNoSlot; ++link) {
@@ -196,47 +196,48 @@ void Connections::WatchAll(Seat seat) {
     }
 
     for (const Slot own : {view.real_viewer, view.view_target}) {
-      if (own != kNoSlot && !session.HasLayer(entities_.links(own).layer)) off_layer_.insert(seat);
+      if (own != kNoSlot && !connection.HasLayer(entities_.links(own).layer))
+        off_layer_.insert(seat);
     }
   }
 }
 
 void Connections::AddEyes(Seat seat, const Viewer& viewer, View& view) {
-  Session& session = sessions_[seat];
+  ConnectionState& connection = states_[seat];
   const auto add = [&](spatial::Layer layer) {
     const spatial::EyeId eye = viewer.location
                                    ? tracker_.AddEye(layer, view.range_scale, *viewer.location)
                                    : tracker_.AddEye(layer, view.range_scale, view.view_target);
     seats_by_eye_.Reach(eye) = seat;
-    return session.eyes.emplace_back(eye);
+    return connection.eyes.emplace_back(eye);
   };
   view.eye = add(0);
-  for (const spatial::Layer layer : session.record.layers) add(layer);
+  for (const spatial::Layer layer : connection.record.layers) add(layer);
 }
 
 void Connections::Unbind(Seat seat) {
-  Session& session = sessions_[seat];
-  for (const spatial::EyeId eye : session.eyes) tracker_.RemoveEye(eye);
-  session.eyes.clear();
-  session.views.clear();
+  ConnectionState& connection = states_[seat];
+  for (const spatial::EyeId eye : connection.eyes) tracker_.RemoveEye(eye);
+  connection.eyes.clear();
+  connection.views.clear();
   UnwatchAll(seat);
 }
 
 void Connections::UnwatchAll(Seat seat) {
-  for (const EntityId id : sessions_[seat].watched) watching_.Set(id, seat, false);
-  sessions_[seat].watched.clear();
+  for (const EntityId id : states_[seat].watched) watching_.Set(id, seat, false);
+  states_[seat].watched.clear();
   off_layer_.erase(seat);
 }
 
 void Connections::Watch(Seat seat, EntityId id) {
   if (id == 0) return;
-  sessions_[seat].watched.push_back(id);
+  states_[seat].watched.push_back(id);
   watching_.Set(id, seat, true);
   MarkNamed(seat, id);
 }
 
 void Connections::MarkNamed(Seat seat, EntityId id) {
-  sessions_[seat].names |= Session::NameBit(id);
+  states_[seat].names |= ConnectionState::NameBit(id);
   if (const Slot slot = entities_.Find(id); slot != kNoSlot) entities_[slot].named = true;
 }
 

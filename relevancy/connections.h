@@ -28,8 +28,10 @@ struct View {
   double range_scale = 1;
 };
 
-struct alignas(64) Session {
-  explicit Session(spatial::Pool* pool) : suspects(pool), pairs(pool), lingering_since(pool) {}
+// A connection as the engine holds it. What a quiet tick reads comes first.
+struct alignas(64) ConnectionState {
+  explicit ConnectionState(spatial::Pool* pool)
+      : suspects(pool), pairs(pool), lingering_since(pool) {}
 
   bool HasLayer(spatial::Layer layer) const {
     return layer == 0 || std::ranges::binary_search(record.layers, layer);
@@ -76,13 +78,13 @@ class Connections {
     const auto it = seats_.find(id);
     return it == seats_.end() ? kNoSeat : it->second;
   }
-  Session& operator[](Seat seat) { return sessions_[seat]; }
-  const Session& operator[](Seat seat) const { return sessions_[seat]; }
+  ConnectionState& operator[](Seat seat) { return states_[seat]; }
+  const ConnectionState& operator[](Seat seat) const { return states_[seat]; }
   Seat seat_of(spatial::EyeId eye) const { return seats_by_eye_[eye]; }
   // By ascending id, as of the last Settle.
   std::span<const Seat> all() const { return all_; }
 
-  void Put(const Connection& connection);
+  void Put(const Connection& record);
   void Remove(Seat seat);
   // Returns false if there is no such viewer.
   bool Move(const ViewerMove& move);
@@ -111,7 +113,7 @@ class Connections {
   void IndexRecord(Seat seat, bool present);
   View LookUp(const Viewer& viewer) const;
   bool HasViewpoint(const Viewer& viewer, const View& view) const;
-  bool ViewsStand(const Session& session) const;
+  bool ViewsStand(const ConnectionState& connection) const;
   void Bind(Seat seat);
   void Unbind(Seat seat);
   void WatchAll(Seat seat);
@@ -120,14 +122,14 @@ class Connections {
   void Watch(Seat seat, EntityId id);
   void MarkNamed(Seat seat, EntityId id);
   void AddEyes(Seat seat, const Viewer& viewer, View& view);
-  void MoveEyes(Session& session, size_t viewer);
+  void MoveEyes(ConnectionState& connection, size_t viewer);
 
   Entities& entities_;
   spatial::Tracker& tracker_;
   spatial::Pool& pool_;
   absl::btree_map<ConnectionId, Seat> seats_;
   spatial::HandleSource<Seat> free_seats_;
-  spatial::Table<Seat, Session> sessions_;
+  spatial::Table<Seat, ConnectionState> states_;
   spatial::Table<spatial::EyeId, Seat> seats_by_eye_;
   std::vector<Seat> all_;
   bool all_is_stale_ = false;

@@ -185,14 +185,14 @@ void Engine::CollectDeltas() {
   result_.deltas.clear();
   for (const Ruling& ruling : rulings_) {
     const Judge& judge = judges_[ruling.judge];
-    const Session& session = state_.connections[ruling.seat];
+    const ConnectionState& connection = state_.connections[ruling.seat];
     result_.deltas.push_back(
-        {.connection = session.record.id,
+        {.connection = connection.record.id,
          .left = judge.ids().subspan(ruling.first, ruling.left),
          .left_reasons = judge.reasons().subspan(ruling.first, ruling.left),
          .entered = judge.ids().subspan(ruling.first + ruling.left, ruling.entered),
-         .set_size = session.set_size,
-         .set_checksum = session.set_checksum});
+         .set_size = connection.set_size,
+         .set_checksum = connection.set_checksum});
   }
 }
 

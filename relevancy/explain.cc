@@ -79,12 +79,12 @@ const char* Predicate(Reason reason) {
 }
 
 // For the viewer that comes closest to having it in range.
-std::string Distances(const State& state, const Session& session, Slot slot) {
+std::string Distances(const State& state, const ConnectionState& connection, Slot slot) {
   const spatial::Tracker& tracker = state.tracker;
   const double meter = state.config.units_per_meter;
   std::string text = ": no viewer has a viewpoint";
   double least_excess = std::numeric_limits<double>::infinity();
-  for (const View& view : session.views) {
+  for (const View& view : connection.views) {
     if (view.eye == kNone<spatial::EyeId>) continue;
     const double distance = std::sqrt(tracker.metric().DistanceSquared(
         tracker.position(slot), tracker.position(view.eye), tracker.flat(slot)));
@@ -97,7 +97,7 @@ std::string Distances(const State& state, const Session& session, Slot slot) {
   return text;
 }
 
-std::string MissingLinks(const State& state, const Session& session, Slot slot) {
+std::string MissingLinks(const State& state, const ConnectionState& connection, Slot slot) {
   std::string text;
   const auto check = [&](const char* field, EntityId id) {
     if (id == 0 || state.entities.Find(id) != kNoSlot) return;
@@ -109,7 +109,7 @@ std::string MissingLinks(const State& state, const Session& session, Slot slot) 
   check("its controller", links.controller);
   check("its attach parent", links.attach_parent.entity);
   check("its movement base", links.movement_base.entity);
-  for (const Viewer& viewer : session.record.viewers) {
+  for (const Viewer& viewer : connection.record.viewers) {
     check("the real viewer", viewer.real_viewer);
     check("the view target", viewer.view_target);
   }
@@ -118,14 +118,14 @@ std::string MissingLinks(const State& state, const Session& session, Slot slot) 
 
 }  // namespace
 
-Explanation Explain(const State& state, const Session& session, Slot slot) {
+Explanation Explain(const State& state, const ConnectionState& connection, Slot slot) {
   Explanation explanation;
   const std::vector<ExplainStep>& steps = explanation.steps;
-  const Reason reason = Verdict(state, session, slot, &explanation.steps);
+  const Reason reason = Verdict(state, connection, slot, &explanation.steps);
 
   std::string& text = explanation.summary;
   text = absl::StrCat("Entity ", steps[0].entity, IsRelevant(reason) ? " is" : " is not",
-                      " relevant to connection ", session.record.id, " because it ",
+                      " relevant to connection ", connection.record.id, " because it ",
                       Predicate(steps[0].reason));
   if (steps.size() > 1) {
     absl::StrAppend(&text, " ", steps[1].entity);
@@ -135,9 +135,9 @@ Explanation Explain(const State& state, const Session& session, Slot slot) {
   const Slot last = state.entities.Find(steps.back().entity);
   if (reason == Reason::kInRange || reason == Reason::kWithinLeaveMargin ||
       reason == Reason::kLingering || reason == Reason::kOutOfRange) {
-    text += Distances(state, session, last);
+    text += Distances(state, connection, last);
   }
-  absl::StrAppend(&text, MissingLinks(state, session, last), ".");
+  absl::StrAppend(&text, MissingLinks(state, connection, last), ".");
   return explanation;
 }
 

@@ -6,6 +6,6 @@
 namespace ambit::relevancy {
 
 // The walk of a pair, and one sentence that tells it.
-Explanation Explain(const State& state, const Session& session, Slot slot);
+Explanation Explain(const State& state, const ConnectionState& connection, Slot slot);
 
 }  // namespace ambit::relevancy

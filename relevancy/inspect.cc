@@ -32,24 +32,24 @@ Dot DotOf(const State& state, Slot slot) {
   return {node.id, PlaceOf(state, slot).value_or(Place{kNowhere, kNowhere}), node.flags.pawn};
 }
 
-Reason FirstReason(const State& state, const Session& session, Slot slot) {
-  const Reason last = Verdict(state, session, slot);
+Reason FirstReason(const State& state, const ConnectionState& connection, Slot slot) {
+  const Reason last = Verdict(state, connection, slot);
   if (state.entities[slot].leader == kNoSlot) return last;
   std::vector<ExplainStep> steps;
-  Verdict(state, session, slot, &steps);
+  Verdict(state, connection, slot, &steps);
   return steps.front().reason;
 }
 
-ConnectionView ViewOf(const State& state, const Session& session) {
-  ConnectionView connection{session.record.id, session.set_size, session.record.budget_bytes};
-  for (size_t i = 0; i < session.views.size(); ++i) {
-    const Viewer& viewer = session.record.viewers[i];
-    const View& view = session.views[i];
+ConnectionView ViewOf(const State& state, const ConnectionState& connection) {
+  ConnectionView result{connection.record.id, connection.set_size, connection.record.budget_bytes};
+  for (size_t i = 0; i < connection.views.size(); ++i) {
+    const Viewer& viewer = connection.record.viewers[i];
+    const View& view = connection.views[i];
     std::optional<Place> place;
     if (view.eye != kNone<spatial::EyeId>) place = Ground(state, state.tracker.position(view.eye));
-    connection.viewers.push_back({viewer.real_viewer, viewer.view_target, place, view.range_scale});
+    result.viewers.push_back({viewer.real_viewer, viewer.view_target, place, view.range_scale});
   }
-  return connection;
+  return result;
 }
 
 }  // namespace
@@ -78,14 +78,14 @@ size_t AppendEntities(const World& world, const Area& area, size_t limit, std::v
   return one_in;
 }
 
-void AppendSet(const World& world, ConnectionId connection, size_t limit, std::vector<Dot>& dots) {
-  const absl::StatusOr<std::vector<EntityId>> set = world.RelevantSet(connection);
+void AppendSet(const World& world, ConnectionId id, size_t limit, std::vector<Dot>& dots) {
+  const absl::StatusOr<std::vector<EntityId>> set = world.RelevantSet(id);
   if (!set.ok()) return;
   const State& state = StateOf(world);
-  const Session& session = state.connections[state.connections.Find(connection)];
-  for (const EntityId id : std::span(*set).first(std::min(set->size(), limit))) {
-    const Slot slot = state.entities.Find(id);
-    dots.emplace_back(DotOf(state, slot)).reason = FirstReason(state, session, slot);
+  const ConnectionState& connection = state.connections[state.connections.Find(id)];
+  for (const EntityId entity : std::span(*set).first(std::min(set->size(), limit))) {
+    const Slot slot = state.entities.Find(entity);
+    dots.emplace_back(DotOf(state, slot)).reason = FirstReason(state, connection, slot);
   }
 }
 
@@ -98,9 +98,9 @@ std::vector<Area> IndexCells(const World& world, const Area& area, size_t limit)
   return cells;
 }
 
-Reason FirstReason(const World& world, ConnectionId connection, EntityId entity) {
+Reason FirstReason(const World& world, ConnectionId id, EntityId entity) {
   const State& state = StateOf(world);
-  return FirstReason(state, state.connections[state.connections.Find(connection)],
+  return FirstReason(state, state.connections[state.connections.Find(id)],
                      state.entities.Find(entity));
 }
 
@@ -144,9 +144,9 @@ std::optional<EntityView> ViewEntity(const World& world, EntityId entity) {
   return view;
 }
 
-std::optional<ConnectionView> ViewConnection(const World& world, ConnectionId connection) {
+std::optional<ConnectionView> ViewConnection(const World& world, ConnectionId id) {
   const State& state = StateOf(world);
-  const Seat seat = state.connections.Find(connection);
+  const Seat seat = state.connections.Find(id);
   if (seat == kNoSeat) return std::nullopt;
   return ViewOf(state, state.connections[seat]);
 }

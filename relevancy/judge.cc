@@ -52,54 +52,54 @@ void Judge::Gather(std::span<const Seat> seats) {
   }
 }
 
-inline void Judge::Prefetch(const Session& session, Slot slot) const {
-  session.pairs.Prefetch(slot);
+inline void Judge::Prefetch(const ConnectionState& connection, Slot slot) const {
+  connection.pairs.Prefetch(slot);
   state_.entities.Prefetch(slot);
   state_.tracker.Prefetch(slot);
-  if (!session.lingering_since.empty()) session.lingering_since.prefetch(slot);
+  if (!connection.lingering_since.empty()) connection.lingering_since.prefetch(slot);
 }
 
 void Judge::GatherFor(Seat seat) {
-  Session& session = state_.connections[seat];
+  ConnectionState& connection = state_.connections[seat];
   // With several viewers, one may hold a pair that another has outside its margin.
   const auto list_held = [&](std::vector<Slot>& held) {
-    if (session.views.size() > 1) return false;
-    for (const auto& [slot, since] : session.lingering_since) held.push_back(slot);
+    if (connection.views.size() > 1) return false;
+    for (const auto& [slot, since] : connection.lingering_since) held.push_back(slot);
     return true;
   };
   const size_t first = suspects_.size();
   bool jumped = false;
-  for (const spatial::EyeId eye : session.eyes) {
+  for (const spatial::EyeId eye : connection.eyes) {
     jumped |= state_.tracker.Scan(eye, thread_, list_held, suspects_);
   }
-  if (jumped || session.unsettled) {
+  if (jumped || connection.unsettled) {
     // Those that may leave go first, so that the table need not hold two sets at once.
     const size_t scanned = suspects_.size();
-    session.pairs.List(session.unsettled ? kMember | kNear : kNear, suspects_);
+    connection.pairs.List(connection.unsettled ? kMember | kNear : kNear, suspects_);
     std::rotate(suspects_.begin() + first, suspects_.begin() + scanned, suspects_.end());
   }
-  if (session.unsettled) GatherUnsettled(session);
-  if (session.suspects.empty()) return;
-  for (const Slot slot : session.suspects) suspects_.push_back(Raw(slot));
-  session.suspects.clear();
-  spatial::Trim(session.suspects, 64);
+  if (connection.unsettled) GatherUnsettled(connection);
+  if (connection.suspects.empty()) return;
+  for (const Slot slot : connection.suspects) suspects_.push_back(Raw(slot));
+  connection.suspects.clear();
+  spatial::Trim(connection.suspects, 64);
 }
 
 // Everything at which a walk may end well, other than by range.
-void Judge::GatherUnsettled(const Session& session) {
-  if (session.views.empty()) return;
+void Judge::GatherUnsettled(const ConnectionState& connection) {
+  if (connection.views.empty()) return;
   const Entities& entities = state_.entities;
   const auto add = [&](Slot slot) {
     if (slot != kNoSlot) seen_.Insert(slot);
   };
-  for (const View& view : session.views) {
+  for (const View& view : connection.views) {
     add(view.real_viewer);
     add(view.view_target);
   }
   entities.AddDependents(seen_, 0, kMaxLinks);
 
-  const Connection& record = session.record;
-  for (const EntityId id : session.watched) add(entities.Find(id));
+  const Connection& record = connection.record;
+  for (const EntityId id : connection.watched) add(entities.Find(id));
   for (const EntityId id : record.shown) add(entities.Find(id));
   entities.by_private_to().ForEach(record.id, add);
   for (const std::uint64_t group : record.groups) entities.by_group().ForEach(group, add);
@@ -123,22 +123,22 @@ Judge::Totals Judge::Rule(std::span<const Seat> seats, std::span<Ruling> rulings
 }
 
 Ruling Judge::RuleOn(Seat seat, std::span<const spatial::Key> suspects) {
-  Session& session = state_.connections[seat];
-
+  ConnectionState& connection = state_.connections[seat];
   const Entities& entities = state_.entities;
 
   // Range first, because a follower's walk reads its leader's.
   for (size_t i = 0; i < suspects.size(); ++i) {
-    if (i + kSuspectsAhead < suspects.size()) Prefetch(session, Slot{suspects[i + kSuspectsAhead]});
+    if (i + kSuspectsAhead < suspects.size())
+      Prefetch(connection, Slot{suspects[i + kSuspectsAhead]});
     const Slot slot{suspects[i]};
-    const bool plain = IsPlain(entities[slot], session);
+    const bool plain = IsPlain(entities[slot], connection);
     if (!plain) to_walk_.Insert(slot);
-    session.pairs.Update(slot, [&](std::uint32_t before) {
+    connection.pairs.Update(slot, [&](std::uint32_t before) {
       const std::uint32_t range = RangeBits(seat, slot, plain, before);
       // Beginning to linger counts: no Audience could find this pair for a follower that is new.
       const bool flipped = range != (before & ~kMember);
       if (entities[slot].first_follower != kNoSlot &&
-          (flipped || session.unsettled || session.shaken)) {
+          (flipped || connection.unsettled || connection.shaken)) {
         leaders_.push_back(slot);
       }
       return plain ? Admit(slot, before, range, range != 0) : range | (before & kMember);
@@ -147,8 +147,8 @@ Ruling Judge::RuleOn(Seat seat, std::span<const spatial::Key> suspects) {
 
   if (!leaders_.empty()) AddFollowers();
   for (const Slot slot : to_walk_.members()) {
-    const bool member = IsRelevant(Verdict(state_, session, slot));
-    session.pairs.Update(
+    const bool member = IsRelevant(Verdict(state_, connection, slot));
+    connection.pairs.Update(
         slot, [&](std::uint32_t before) { return Admit(slot, before, before & ~kMember, member); });
   }
   to_walk_.Clear();
@@ -174,24 +174,25 @@ void Judge::AddFollowers() {
 
 // The range test with hysteresis. Running it twice in a tick changes nothing more.
 inline std::uint32_t Judge::RangeBits(Seat seat, Slot slot, bool plain, std::uint32_t before) {
-  Session& session = state_.connections[seat];
-  const bool tested = plain || (!session.views.empty() && state_.tracker.is_anchor(slot) &&
-                                !ConnectionRow(state_.entities, session, slot));
-  const Zone zone = tested ? NearestZone(state_.tracker, session, slot) : Zone::kOutside;
+  ConnectionState& connection = state_.connections[seat];
+  const bool tested = plain || (!connection.views.empty() && state_.tracker.is_anchor(slot) &&
+                                !ConnectionRow(state_.entities, connection, slot));
+  const Zone zone = tested ? NearestZone(state_.tracker, connection, slot) : Zone::kOutside;
   const bool passed = tested && (before & kNear) != 0;
   const bool lingered = (before & kLingers) != 0;
 
   if (zone == Zone::kInRange || (passed && zone == Zone::kInMargin)) {
-    if (lingered) session.lingering_since.erase(slot);
+    if (lingered) connection.lingering_since.erase(slot);
     return kNear;
   }
   if (lingered) {
-    const auto since = session.lingering_since.find(slot);
-    if (passed && state_.now - since->second < state_.config.linger_seconds)
+    const auto since = connection.lingering_since.find(slot);
+    if (passed && state_.now - since->second < state_.config.linger_seconds) {
       return kNear | kLingers;
-    session.lingering_since.erase(since);
+    }
+    connection.lingering_since.erase(since);
   } else if (passed && state_.now - state_.last_tick_time < state_.config.linger_seconds) {
-    session.lingering_since[slot] = state_.last_tick_time;
+    connection.lingering_since[slot] = state_.last_tick_time;
     lingerers_.emplace_back(seat, slot);
     return kNear | kLingers;
   }
@@ -212,7 +213,7 @@ Ruling Judge::Publish(Seat seat) {
   const Ruling ruling{seat, thread_, slots_.size(), static_cast<std::uint32_t>(left_.size()),
                       static_cast<std::uint32_t>(entered_.size())};
   const Entities& entities = state_.entities;
-  Session& session = state_.connections[seat];
+  ConnectionState& connection = state_.connections[seat];
   const auto publish = [&](Slot slot, Reason reason) {
     slots_.push_back(slot);
     reasons_.push_back(reason);
@@ -223,19 +224,19 @@ Ruling Judge::Publish(Seat seat) {
     SortLeadersFirst(entities, &Node::leader_before, left_);
     for (size_t i = left_.size(); i-- > 0;) {
       const Slot slot{left_[i]};
-      const bool by_range = IsPlain(entities[slot], session);
-      session.set_checksum -=
-          publish(slot, by_range ? Reason::kOutOfRange : Verdict(state_, session, slot));
+      const bool by_range = IsPlain(entities[slot], connection);
+      connection.set_checksum -=
+          publish(slot, by_range ? Reason::kOutOfRange : Verdict(state_, connection, slot));
     }
-    session.pairs.Trim();
+    connection.pairs.Trim();
   }
   if (!entered_.empty()) {
     SortLeadersFirst(entities, &Node::leader, entered_);
     for (const std::uint32_t slot : entered_) {
-      session.set_checksum += publish(Slot{slot}, Reason::kUnspecified);
+      connection.set_checksum += publish(Slot{slot}, Reason::kUnspecified);
     }
   }
-  session.set_size += entered_.size() - left_.size();
+  connection.set_size += entered_.size() - left_.size();
   left_.clear();
   entered_.clear();
   return ruling;

@@ -46,8 +46,8 @@ class alignas(64) Judge {
 
  private:
   void GatherFor(Seat seat);
-  void Prefetch(const Session& session, Slot slot) const;
-  void GatherUnsettled(const Session& session);
+  void Prefetch(const ConnectionState& connection, Slot slot) const;
+  void GatherUnsettled(const ConnectionState& connection);
   void AddFollowers();
 
   Ruling RuleOn(Seat seat, std::span<const spatial::Key> suspects);

@@ -11,10 +11,10 @@ namespace {
 using spatial::Dot;
 using spatial::operator-;
 
-bool IsViewersOwnDoing(const Entities& entities, const Session& session, Slot slot) {
+bool IsViewersOwnDoing(const Entities& entities, const ConnectionState& connection, Slot slot) {
   const EntityId instigator = entities.links(slot).instigator;
-  return session.IsOwn(slot) ||
-         (instigator != 0 && session.IsViewTarget(entities.Find(instigator)));
+  return connection.IsOwn(slot) ||
+         (instigator != 0 && connection.IsViewTarget(entities.Find(instigator)));
 }
 
 // The same direction at a length whose square cannot overflow. Zero if there is none.
@@ -40,25 +40,25 @@ double FactorAt(const Vector3& offset, const Vector3& heading, double units_per_
 
 }  // namespace
 
-double PriorityFactor(const State& state, const Session& session, Slot slot) {
+double PriorityFactor(const State& state, const ConnectionState& connection, Slot slot) {
   const Entities& entities = state.entities;
-  if (IsViewersOwnDoing(entities, session, slot)) return 4;
+  if (IsViewersOwnDoing(entities, connection, slot)) return 4;
   if (entities[slot].leader != kNoSlot) {
     for (int link = 0; link < kMaxLinks && entities[slot].leader != kNoSlot; ++link) {
       slot = entities[slot].leader;
     }
-    if (IsViewersOwnDoing(entities, session, slot)) return 4;
+    if (IsViewersOwnDoing(entities, connection, slot)) return 4;
   }
   if (entities[slot].flags.hidden || !entities.placed(slot)) return 1;
 
   double largest = 0;
-  for (size_t i = 0; i < session.views.size(); ++i) {
-    const spatial::EyeId eye = session.views[i].eye;
+  for (size_t i = 0; i < connection.views.size(); ++i) {
+    const spatial::EyeId eye = connection.views[i].eye;
     const double factor =
         eye == kNone<spatial::EyeId>
             ? 1
             : FactorAt(state.tracker.position(slot) - state.tracker.position(eye),
-                       Heading(session.record.viewers[i]), state.config.units_per_meter);
+                       Heading(connection.record.viewers[i]), state.config.units_per_meter);
     largest = std::max(largest, factor);
   }
   return largest;

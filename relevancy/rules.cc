@@ -87,27 +87,28 @@ Standing PawnStanding(const Entities& entities, Slot slot) {
 
 // ---- Rows that speak of a viewer ----
 
-std::optional<Reason> ViewerRow(const Entities& entities, const Session& session, Slot slot) {
+std::optional<Reason> ViewerRow(const Entities& entities, const ConnectionState& connection,
+                                Slot slot) {
   const Flags flags = entities[slot].flags;
   const Links& links = entities.links(slot);
   if (flags.player_controller) {
-    if (session.IsRealViewer(slot)) return kIsViewer;
+    if (connection.IsRealViewer(slot)) return kIsViewer;
     return std::nullopt;
   }
   if (flags.always_relevant) return std::nullopt;  // That row comes first.
 
-  if (session.IsOwn(slot)) return kIsViewer;
-  if (session.IsRealViewer(Follow(entities, links.controller))) return kControlledByViewer;
-  if (IsOwnedBy(entities, slot, [&](Slot owner) { return session.IsOwn(owner); })) {
+  if (connection.IsOwn(slot)) return kIsViewer;
+  if (connection.IsRealViewer(Follow(entities, links.controller))) return kControlledByViewer;
+  if (IsOwnedBy(entities, slot, [&](Slot owner) { return connection.IsOwn(owner); })) {
     return kOwnedByViewer;
   }
-  if (session.IsViewTarget(Follow(entities, links.instigator))) return kInstigatedByViewTarget;
+  if (connection.IsViewTarget(Follow(entities, links.instigator))) return kInstigatedByViewTarget;
   if (!flags.pawn) return std::nullopt;
 
-  if (IsBasedOn(entities, slot, [&](Slot base) { return session.IsViewTarget(base); })) {
+  if (IsBasedOn(entities, slot, [&](Slot base) { return connection.IsViewTarget(base); })) {
     return kBasedOnViewTarget;
   }
-  for (const View& view : session.views) {
+  for (const View& view : connection.views) {
     if (IsBasedOn(entities, view.view_target, [&](Slot base) { return base == slot; })) {
       return kCarriesViewTarget;
     }
@@ -117,25 +118,26 @@ std::optional<Reason> ViewerRow(const Entities& entities, const Session& session
 
 // ---- The distance test ----
 
-Reason DistanceTest(const State& state, const Session& session, Slot slot) {
+Reason DistanceTest(const State& state, const ConnectionState& connection, Slot slot) {
   for (const std::uint64_t group : state.entities.links(slot).groups) {
-    if (std::ranges::binary_search(session.record.groups, group)) return kSharedGroup;
+    if (std::ranges::binary_search(connection.record.groups, group)) return kSharedGroup;
   }
   if (state.config.disable_distance_culling) return kDistanceCullingDisabled;
-  const std::uint32_t bits = session.pairs.Get(slot);
+  const std::uint32_t bits = connection.pairs.Get(slot);
   if ((bits & kNear) == 0) return kOutOfRange;
   if ((bits & kLingers) != 0) return kLingering;
   if (state.config.leave_margin == 0) return kInRange;
-  return NearestZone(state.tracker, session, slot) == spatial::Zone::kInRange ? kInRange
-                                                                              : kWithinLeaveMargin;
+  return NearestZone(state.tracker, connection, slot) == spatial::Zone::kInRange
+             ? kInRange
+             : kWithinLeaveMargin;
 }
 
-Reason Step(const State& state, const Session& session, Slot slot) {
-  if (session.views.empty()) return kNoViewer;
-  if (const auto reason = ConnectionRow(state.entities, session, slot)) return *reason;
-  if (const auto reason = ViewerRow(state.entities, session, slot)) return *reason;
+Reason Step(const State& state, const ConnectionState& connection, Slot slot) {
+  if (connection.views.empty()) return kNoViewer;
+  if (const auto reason = ConnectionRow(state.entities, connection, slot)) return *reason;
+  if (const auto reason = ViewerRow(state.entities, connection, slot)) return *reason;
   const Reason reason = state.entities[slot].reason;
-  return reason == kDistanceTest ? DistanceTest(state, session, slot) : reason;
+  return reason == kDistanceTest ? DistanceTest(state, connection, slot) : reason;
 }
 
 }  // namespace
@@ -145,7 +147,8 @@ Standing StandingOf(const Entities& entities, Slot slot) {
   return entities[slot].flags.pawn ? PawnStanding(entities, slot) : ActorStanding(entities, slot);
 }
 
-std::optional<Reason> ConnectionRow(const Entities& entities, const Session& session, Slot slot) {
+std::optional<Reason> ConnectionRow(const Entities& entities, const ConnectionState& connection,
+                                    Slot slot) {
   const Node& node = entities[slot];
   const Links& links = entities.links(slot);
   const auto listed = [&](const std::vector<EntityId>& list) {
@@ -153,19 +156,19 @@ std::optional<Reason> ConnectionRow(const Entities& entities, const Session& ses
   };
 
   if (links.private_to != 0) {
-    return links.private_to == session.record.id ? kPrivate : kPrivateToAnother;
+    return links.private_to == connection.record.id ? kPrivate : kPrivateToAnother;
   }
-  if (listed(session.record.blocked) && !session.IsOwn(slot)) return kBlocked;
-  if (!session.HasLayer(links.layer) && !session.IsOwn(slot)) return kOtherLayer;
-  if (listed(session.record.shown)) return kShown;
+  if (listed(connection.record.blocked) && !connection.IsOwn(slot)) return kBlocked;
+  if (!connection.HasLayer(links.layer) && !connection.IsOwn(slot)) return kOtherLayer;
+  if (listed(connection.record.shown)) return kShown;
   return std::nullopt;
 }
 
-Reason Verdict(const State& state, const Session& session, Slot slot,
+Reason Verdict(const State& state, const ConnectionState& connection, Slot slot,
                std::vector<ExplainStep>* steps) {
   if (state.entities[slot].reason == kRemoved) return kRemoved;
   for (int link = 0;; ++link) {
-    Reason reason = Step(state, session, slot);
+    Reason reason = Step(state, connection, slot);
     const bool follows = reason >= kFollowsOwner && reason <= kFollowsMovementBase;
     if (follows && link == kMaxLinks) reason = kLinkLimit;
     if (steps != nullptr) steps->push_back({state.entities[slot].id, reason});

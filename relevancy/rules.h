@@ -13,13 +13,14 @@ namespace ambit::relevancy {
 Standing StandingOf(const Entities& entities, Slot slot);
 
 // The row of the table for every kind that holds, if any.
-std::optional<Reason> ConnectionRow(const Entities& entities, const Session& session, Slot slot);
+std::optional<Reason> ConnectionRow(const Entities& entities, const ConnectionState& connection,
+                                    Slot slot);
 
 // The Zone of an entity for the viewer that has it closest.
-inline spatial::Zone NearestZone(const spatial::Tracker& tracker, const Session& session,
+inline spatial::Zone NearestZone(const spatial::Tracker& tracker, const ConnectionState& connection,
                                  Slot slot) {
   spatial::Zone nearest = spatial::Zone::kOutside;
-  for (const View& view : session.views) {
+  for (const View& view : connection.views) {
     if (view.eye == kNone<spatial::EyeId>) continue;
     nearest = std::min(nearest, tracker.ZoneOf(view.eye, slot));
   }
@@ -27,13 +28,13 @@ inline spatial::Zone NearestZone(const spatial::Tracker& tracker, const Session&
 }
 
 // Whether range alone decides, so that the pair needs no walk.
-inline bool IsPlain(const Node& node, const Session& session) {
-  return node.plain && !session.views.empty() && (!node.named || !session.MayName(node.id));
+inline bool IsPlain(const Node& node, const ConnectionState& connection) {
+  return node.plain && !connection.views.empty() && (!node.named || !connection.MayName(node.id));
 }
 
 // The reason of the last step of an entity's walk. Appends the steps to `steps`, if given. Takes
-// range and hysteresis from the session's pairs, which must be up to date.
-Reason Verdict(const State& state, const Session& session, Slot slot,
+// range and hysteresis from the connection's pairs, which must be up to date.
+Reason Verdict(const State& state, const ConnectionState& connection, Slot slot,
                std::vector<ExplainStep>* steps = nullptr);
 
 }  // namespace ambit::relevancy

@@ -46,11 +46,11 @@ void Schedule::Run(const Changes& changes, const Editor& editor, std::span<const
     if (ruled) Book(judges[rulings[next].judge], rulings[next]);
     ListUpdates(seat);
     if (!ruled && !listed_any_) continue;
-    const Session& session = state_.connections[seat];
+    const ConnectionState& connection = state_.connections[seat];
     merged_.push_back(ruled ? deltas[next++]
-                            : ConnectionDelta{.connection = session.record.id,
-                                              .set_size = session.set_size,
-                                              .set_checksum = session.set_checksum});
+                            : ConnectionDelta{.connection = connection.record.id,
+                                              .set_size = connection.set_size,
+                                              .set_checksum = connection.set_checksum});
     ends_.push_back({updates_.size(), first_updates_.size(), left_unsent_.size()});
   }
   deltas.swap(merged_);
@@ -94,8 +94,8 @@ void Schedule::Book(const Judge& judge, const Ruling& ruling) {
 }
 
 void Schedule::ListUpdates(Seat seat) {
-  const Session& session = state_.connections[seat];
-  const std::optional<std::uint32_t> budget = session.record.budget_bytes;
+  const ConnectionState& connection = state_.connections[seat];
+  const std::optional<std::uint32_t> budget = connection.record.budget_bytes;
   bytes_left_ = budget ? *budget : std::numeric_limits<std::int64_t>::max();
   listed_any_ = false;
   if (bytes_left_ == 0) return;
@@ -106,9 +106,9 @@ void Schedule::ListUpdates(Seat seat) {
     if (IsHeldBack(account)) continue;
     Candidate& candidate = candidates_.emplace_back(Candidate{.account = id});
     if (!budget) continue;
-    candidate.own = session.IsOwn(account.slot);
+    candidate.own = connection.IsOwn(account.slot);
     candidate.urgency = costs_[account.slot].priority * (state_.now - account.listed_at) *
-                        PriorityFactor(state_, session, account.slot);
+                        PriorityFactor(state_, connection, account.slot);
     candidate.id = state_.entities[account.slot].id;
   }
   if (!budget) {
@@ -156,11 +156,11 @@ bool Schedule::List(AccountId id) {
 
 // Sending what only lingers would give away where it teleported to.
 bool Schedule::IsHeldBack(const Account& account) const {
-  const Session& session = state_.connections[account.seat];
-  if (session.lingering_since.empty()) return false;
-  if (IsPlain(state_.entities[account.slot], session))
-    return (session.pairs.Get(account.slot) & kLingers) != 0;
-  return Verdict(state_, session, account.slot) == Reason::kLingering;
+  const ConnectionState& connection = state_.connections[account.seat];
+  if (connection.lingering_since.empty()) return false;
+  if (IsPlain(state_.entities[account.slot], connection))
+    return (connection.pairs.Get(account.slot) & kLingers) != 0;
+  return Verdict(state_, connection, account.slot) == Reason::kLingering;
 }
 
 void Schedule::PointAtLists(std::span<ConnectionDelta> deltas) const {
