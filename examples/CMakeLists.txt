@@ -1,10 +1,8 @@
-if(TARGET Ambit::remote)
+if(AMBIT_WITH_GRPC)
   add_executable(game_loop game_loop/game_loop.cc)
   target_link_libraries(game_loop PRIVATE Ambit::embedded Ambit::remote)
   set_target_properties(game_loop PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endif()
 
-if(TARGET ambit_client_embedded)
-  add_subdirectory(fountain)
-  add_subdirectory(recipes)
-endif()
+add_subdirectory(fountain)
+add_subdirectory(recipes)

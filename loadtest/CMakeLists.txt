@@ -12,7 +12,7 @@ if(AMBIT_FUZZ)
   target_link_options(trace_fuzzer PRIVATE -fsanitize=fuzzer)
 endif()
 
-if(TARGET ambit_service AND TARGET ambit_client_remote)
+if(AMBIT_WITH_GRPC)
   find_package(nlohmann_json CONFIG REQUIRED)
   ambit_library(ambit_loadtest
     SOURCES journal.cc play.cc report.cc run.cc script.cc verifier.cc
