@@ -138,6 +138,13 @@ class ThreadedClient final : public Client {
 
   void Hold(const Answer& answer) {
     for (const ConnectionId id : answer.removed_connections) sets_.erase(id);
+    // A frame's work has pushed the sets out of the cache, so all of them are asked for first.
+    for (const ConnectionDelta& delta : answer.deltas) {
+      const auto set = sets_.find(delta.connection);
+      if (set == sets_.end()) continue;
+      for (const EntityId id : delta.left) set->second.prefetch(id);
+      for (const EntityId id : delta.entered) set->second.prefetch(id);
+    }
     for (const ConnectionDelta& delta : answer.deltas) {
       if (delta.left.empty() && delta.entered.empty()) continue;
       absl::flat_hash_set<EntityId>& set = sets_[delta.connection];
