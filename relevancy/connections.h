@@ -9,6 +9,7 @@
 #include "absl/container/inlined_vector.h"
 #include "ambit/records.h"
 #include "relevancy/entities.h"
+#include "relevancy/linger_list.h"
 #include "relevancy/multimap.h"
 #include "relevancy/pair_table.h"
 #include "spatial/tracker.h"
@@ -30,8 +31,7 @@ struct View {
 
 // A connection as the engine holds it. What a quiet tick reads comes first.
 struct alignas(64) ConnectionState {
-  explicit ConnectionState(spatial::Pool* pool)
-      : suspects(pool), pairs(pool), lingering_since(pool) {}
+  explicit ConnectionState(spatial::Pool* pool) : suspects(pool), pairs(pool), lingering(pool) {}
 
   bool HasLayer(spatial::Layer layer) const {
     return layer == 0 || std::ranges::binary_search(record.layers, layer);
@@ -60,9 +60,9 @@ struct alignas(64) ConnectionState {
   std::uint64_t set_size = 0;
   std::uint64_t set_checksum = 0;
   absl::InlinedVector<View, 1> views;
+  LingerList lingering;
 
   Connection record;  // Its lists are ascending. Its id is 0 while the seat is free.
-  spatial::PoolMap<Slot, double> lingering_since;
   // The ids that `views` were worked out from: those that the viewers name, and all that the view
   // targets are attached to or stand on.
   std::vector<EntityId> watched;

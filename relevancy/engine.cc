@@ -121,8 +121,7 @@ void Engine::FindSuspects() {
   for (const auto [eye, slot] : state_.tracker.far_pairs()) {
     connections.Suspect(connections.seat_of(eye), slot);
   }
-  state_.lingering.Expire(state_.now,
-                          [&](Seat seat, Slot slot) { connections.Suspect(seat, slot); });
+  state_.lingering.Expire(state_.now, [&](Seat seat) { connections.disturbed().Insert(seat); });
   if (state_.config.leave_margin == 0 && state_.config.linger_seconds == 0) return;
   for (const Seat seat : connections.off_layer()) {
     for (const View& view : connections[seat].views) {

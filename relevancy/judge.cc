@@ -36,18 +36,16 @@ void Judge::BeginTick() {
 void Judge::Gather(std::span<const Seat> seats) {
   constexpr size_t kLookAhead = 2;
   suspects_.clear();
-  suspects_ends_.clear();
+  dockets_.clear();
   for (size_t i = 0; i < seats.size(); ++i) {
     if (i + kLookAhead < seats.size()) {
       for (const spatial::EyeId eye : state_.connections[seats[i + kLookAhead]].eyes) {
         state_.tracker.PrefetchShell(eye);
       }
     }
-    const size_t first = suspects_.size();
-    GatherFor(seats[i]);
-    suspects_ends_.push_back(suspects_.size());
-    for (size_t n = first; n < std::min(suspects_.size(), first + kSuspectsAhead); ++n) {
-      Prefetch(state_.connections[seats[i]], Slot{suspects_[n]});
+    const Docket& docket = dockets_.emplace_back(GatherFor(seats[i]));
+    for (size_t n = 0; n < std::min(docket.count, kSuspectsAhead); ++n) {
+      Prefetch(state_.connections[seats[i]], Slot{suspects_[docket.first + n]});
     }
   }
 }
@@ -56,18 +54,23 @@ inline void Judge::Prefetch(const ConnectionState& connection, Slot slot) const 
   connection.pairs.Prefetch(slot);
   state_.entities.Prefetch(slot);
   state_.tracker.Prefetch(slot);
-  if (!connection.lingering_since.empty()) connection.lingering_since.prefetch(slot);
 }
 
-void Judge::GatherFor(Seat seat) {
+Judge::Docket Judge::GatherFor(Seat seat) {
   ConnectionState& connection = state_.connections[seat];
+  const size_t first = suspects_.size();
+  if (state_.config.linger_seconds > 0) {
+    connection.lingering.Expire(state_.now, state_.config.linger_seconds,
+                                [&](Slot slot) { suspects_.push_back(Raw(slot)); });
+  }
+  const size_t overdue = suspects_.size() - first;
+
   // With several viewers, one may hold a pair that another has outside its margin.
   const auto list_held = [&](std::vector<Slot>& held) {
     if (connection.views.size() > 1) return false;
-    for (const auto& [slot, since] : connection.lingering_since) held.push_back(slot);
+    connection.lingering.ForEach([&](Slot slot) { held.push_back(slot); });
     return true;
   };
-  const size_t first = suspects_.size();
   bool jumped = false;
   for (const spatial::EyeId eye : connection.eyes) {
     jumped |= state_.tracker.Scan(eye, thread_, list_held, suspects_);
@@ -76,13 +79,15 @@ void Judge::GatherFor(Seat seat) {
     // Those that may leave go first, so that the table need not hold two sets at once.
     const size_t scanned = suspects_.size();
     connection.pairs.List(connection.unsettled ? kMember | kNear : kNear, suspects_);
-    std::rotate(suspects_.begin() + first, suspects_.begin() + scanned, suspects_.end());
+    std::rotate(suspects_.begin() + first + overdue, suspects_.begin() + scanned, suspects_.end());
   }
   if (connection.unsettled) GatherUnsettled(connection);
-  if (connection.suspects.empty()) return;
-  for (const Slot slot : connection.suspects) suspects_.push_back(Raw(slot));
-  connection.suspects.clear();
-  spatial::Trim(connection.suspects, 64);
+  if (!connection.suspects.empty()) {
+    for (const Slot slot : connection.suspects) suspects_.push_back(Raw(slot));
+    connection.suspects.clear();
+    spatial::Trim(connection.suspects, 64);
+  }
+  return {first, suspects_.size() - first, overdue};
 }
 
 // Everything at which a walk may end well, other than by range.
@@ -112,29 +117,29 @@ void Judge::GatherUnsettled(const ConnectionState& connection) {
 
 Judge::Totals Judge::Rule(std::span<const Seat> seats, std::span<Ruling> rulings) {
   Totals totals;
-  size_t first = 0;
-  for (size_t i = 0; i < seats.size(); first = suspects_ends_[i++]) {
-    const auto suspects = std::span(suspects_).subspan(first, suspects_ends_[i] - first);
-    rulings[i] = suspects.empty() ? Ruling{} : RuleOn(seats[i], suspects);
+  for (size_t i = 0; i < seats.size(); ++i) {
+    rulings[i] = dockets_[i].count == 0 ? Ruling{} : RuleOn(seats[i], dockets_[i]);
     totals.left += rulings[i].left;
     totals.entered += rulings[i].entered;
   }
   return totals;
 }
 
-Ruling Judge::RuleOn(Seat seat, std::span<const spatial::Key> suspects) {
+Ruling Judge::RuleOn(Seat seat, const Docket& docket) {
+  const auto suspects = std::span(suspects_).subspan(docket.first, docket.count);
   ConnectionState& connection = state_.connections[seat];
   const Entities& entities = state_.entities;
 
   // Range first, because a follower's walk reads its leader's.
   for (size_t i = 0; i < suspects.size(); ++i) {
-    if (i + kSuspectsAhead < suspects.size())
+    if (i + kSuspectsAhead < suspects.size()) {
       Prefetch(connection, Slot{suspects[i + kSuspectsAhead]});
+    }
     const Slot slot{suspects[i]};
     const bool plain = IsPlain(entities[slot], connection);
     if (!plain) to_walk_.Insert(slot);
     connection.pairs.Update(slot, [&](std::uint32_t before) {
-      const std::uint32_t range = RangeBits(seat, slot, plain, before);
+      const std::uint32_t range = RangeBits(seat, slot, plain, i < docket.overdue, before);
       // Beginning to linger counts: no Audience could find this pair for a follower that is new.
       const bool flipped = range != (before & ~kMember);
       if (entities[slot].first_follower != kNoSlot &&
@@ -173,26 +178,23 @@ void Judge::AddFollowers() {
 }
 
 // The range test with hysteresis. Running it twice in a tick changes nothing more.
-inline std::uint32_t Judge::RangeBits(Seat seat, Slot slot, bool plain, std::uint32_t before) {
+inline std::uint32_t Judge::RangeBits(Seat seat, Slot slot, bool plain, bool overdue,
+                                      std::uint32_t before) {
   ConnectionState& connection = state_.connections[seat];
   const bool tested = plain || (!connection.views.empty() && state_.tracker.is_anchor(slot) &&
                                 !ConnectionRow(state_.entities, connection, slot));
   const Zone zone = tested ? NearestZone(state_.tracker, connection, slot) : Zone::kOutside;
   const bool passed = tested && (before & kNear) != 0;
   const bool lingered = (before & kLingers) != 0;
+  const bool near = zone == Zone::kInRange || (passed && zone == Zone::kInMargin);
 
-  if (zone == Zone::kInRange || (passed && zone == Zone::kInMargin)) {
-    if (lingered) connection.lingering_since.erase(slot);
-    return kNear;
+  if (lingered && !overdue) {
+    if (passed && !near) return kNear | kLingers;
+    connection.lingering.StopEarly(slot);
   }
-  if (lingered) {
-    const auto since = connection.lingering_since.find(slot);
-    if (passed && state_.now - since->second < state_.config.linger_seconds) {
-      return kNear | kLingers;
-    }
-    connection.lingering_since.erase(since);
-  } else if (passed && state_.now - state_.last_tick_time < state_.config.linger_seconds) {
-    connection.lingering_since[slot] = state_.last_tick_time;
+  if (near) return kNear;
+  if (passed && !lingered && state_.now - state_.last_tick_time < state_.config.linger_seconds) {
+    connection.lingering.Start(slot, state_.last_tick_time);
     lingerers_.emplace_back(seat, slot);
     return kNear | kLingers;
   }
@@ -212,30 +214,35 @@ inline std::uint32_t Judge::Admit(Slot slot, std::uint32_t before, std::uint32_t
 Ruling Judge::Publish(Seat seat) {
   const Ruling ruling{seat, thread_, slots_.size(), static_cast<std::uint32_t>(left_.size()),
                       static_cast<std::uint32_t>(entered_.size())};
+  if (left_.empty() && entered_.empty()) return ruling;
   const Entities& entities = state_.entities;
   ConnectionState& connection = state_.connections[seat];
-  const auto publish = [&](Slot slot, Reason reason) {
-    slots_.push_back(slot);
-    reasons_.push_back(reason);
-    return ChecksumTerm(ids_.emplace_back(entities[slot].id));
+  size_t next = ruling.first;
+  const size_t end = next + left_.size() + entered_.size();
+  slots_.resize(end);
+  ids_.resize(end);
+  reasons_.resize(end, Reason::kUnspecified);
+  const auto publish = [&](Slot slot) {
+    slots_[next] = slot;
+    return ChecksumTerm(ids_[next++] = entities[slot].id);
   };
 
+  std::uint64_t checksum = connection.set_checksum;
   if (!left_.empty()) {
     SortLeadersFirst(entities, &Node::leader_before, left_);
     for (size_t i = left_.size(); i-- > 0;) {
       const Slot slot{left_[i]};
       const bool by_range = IsPlain(entities[slot], connection);
-      connection.set_checksum -=
-          publish(slot, by_range ? Reason::kOutOfRange : Verdict(state_, connection, slot));
+      reasons_[next] = by_range ? Reason::kOutOfRange : Verdict(state_, connection, slot);
+      checksum -= publish(slot);
     }
     connection.pairs.Trim();
   }
   if (!entered_.empty()) {
     SortLeadersFirst(entities, &Node::leader, entered_);
-    for (const std::uint32_t slot : entered_) {
-      connection.set_checksum += publish(Slot{slot}, Reason::kUnspecified);
-    }
+    for (const std::uint32_t slot : entered_) checksum += publish(Slot{slot});
   }
+  connection.set_checksum = checksum;
   connection.set_size += entered_.size() - left_.size();
   left_.clear();
   entered_.clear();

@@ -45,13 +45,20 @@ class alignas(64) Judge {
   std::span<const std::pair<Seat, Slot>> lingerers() const { return lingerers_; }
 
  private:
-  void GatherFor(Seat seat);
+  // One connection's part of suspects_.
+  struct Docket {
+    size_t first = 0;
+    size_t count = 0;
+    size_t overdue = 0;  // So many at the front have lingered for as long as they may.
+  };
+
+  Docket GatherFor(Seat seat);
   void Prefetch(const ConnectionState& connection, Slot slot) const;
   void GatherUnsettled(const ConnectionState& connection);
   void AddFollowers();
 
-  Ruling RuleOn(Seat seat, std::span<const spatial::Key> suspects);
-  std::uint32_t RangeBits(Seat seat, Slot slot, bool plain, std::uint32_t before);
+  Ruling RuleOn(Seat seat, const Docket& docket);
+  std::uint32_t RangeBits(Seat seat, Slot slot, bool plain, bool overdue, std::uint32_t before);
   std::uint32_t Admit(Slot slot, std::uint32_t before, std::uint32_t range, bool member);
   Ruling Publish(Seat seat);
 
@@ -59,7 +66,7 @@ class alignas(64) Judge {
   int thread_;
 
   spatial::PoolVector<spatial::Key> suspects_;
-  std::vector<size_t> suspects_ends_;  // For each connection gathered.
+  std::vector<Docket> dockets_;        // For each connection gathered.
   spatial::PoolVector<Slot> leaders_;  // Of the connection at hand: its range test flipped.
   spatial::HandleSet<Slot> to_walk_;   // Range does not settle these by itself.
   spatial::HandleSet<Slot> seen_;

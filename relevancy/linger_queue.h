@@ -8,8 +8,8 @@
 
 namespace ambit::relevancy {
 
-// The pairs that have begun to linger, oldest first. They are out of range, so no search finds
-// them. A pair that stops lingering early stays listed until its time is up.
+// The whole world's pairs that have begun to linger, oldest first: which connections to wake, and
+// which may hold an entity that no search finds. One that stops early stays until its time is up.
 class LingerQueue {
  public:
   LingerQueue(double linger_seconds, spatial::Pool& pool)
@@ -18,15 +18,15 @@ class LingerQueue {
   // `since` never goes back.
   void Push(Seat seat, Slot slot, double since) {
     std::uint64_t& latest = latest_.Reach(slot);
-    items_.push_back({since, latest, seat, slot});
+    items_.push_back({since, latest, seat});
     latest = first_ + items_.size() - 1;
   }
 
-  // Takes out the pairs whose time is up, and calls `visit(Seat, Slot)` for each.
+  // Takes out the pairs whose time is up, and calls `visit(Seat)` for each.
   template <typename Visit>
   void Expire(double now, Visit visit) {
     for (; !items_.empty() && now - items_.front().since >= linger_seconds_; ++first_) {
-      visit(items_.front().seat, items_.front().slot);
+      visit(items_.front().seat);
       items_.pop_front();
     }
   }
@@ -44,7 +44,6 @@ class LingerQueue {
     double since;
     std::uint64_t earlier;  // The number of the item before it for the same slot.
     Seat seat;
-    Slot slot;
   };
 
   double linger_seconds_;

@@ -157,7 +157,7 @@ bool Schedule::List(AccountId id) {
 // Sending what only lingers would give away where it teleported to.
 bool Schedule::IsHeldBack(const Account& account) const {
   const ConnectionState& connection = state_.connections[account.seat];
-  if (connection.lingering_since.empty()) return false;
+  if (connection.lingering.empty()) return false;
   if (IsPlain(state_.entities[account.slot], connection))
     return (connection.pairs.Get(account.slot) & kLingers) != 0;
   return Verdict(state_, connection, account.slot) == Reason::kLingering;
