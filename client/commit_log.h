@@ -18,7 +18,6 @@ struct CommitStamp {
 struct CommitLog {
   enum class Call : std::uint8_t {
     kPutEntity,
-    kMoveEntity,
     kRemoveEntity,
     kPutConnection,
     kMoveViewer,
@@ -27,9 +26,28 @@ struct CommitLog {
     kForceUpdate,
   };
 
+  // Takes the next argument from its list in `arguments`.
+  struct Entry {
+    Call call;
+    size_t moves_before = 0;
+  };
+
+  struct Move {
+    EntityId id;
+    Vector3 to;
+  };
+
+  void Add(Call call) { entries.push_back({call, moves.size()}); }
+  void Clear() {
+    entries.clear();
+    arguments.Clear();
+    moves.clear();
+  }
+
   CommitStamp stamp;
-  std::vector<Call> calls;  // Each takes the next argument from its list in `arguments`.
+  std::vector<Entry> entries;
   Changes arguments;
+  std::vector<Move> moves;  // They are most of a tick, so each is a single append.
 };
 
 }  // namespace ambit::client

@@ -11,21 +11,23 @@ void PendingTick::Merge(CommitLog& log) {
   using Call = CommitLog::Call;
   Changes& from = log.arguments;
   if (empty()) {
-    const size_t ids = from.put_entities.size() + from.moves.ids.size();
+    const size_t ids = from.put_entities.size() + log.moves.size();
     entities_.reserve(ids);
     places_.reserve(ids);
     puts_.reserve(from.put_entities.size());
   }
 
   size_t taken[static_cast<size_t>(Call::kForceUpdate) + 1] = {};
-  for (const Call call : log.calls) {
+  size_t moved = 0;
+  const auto move_up_to = [&](size_t end) {
+    for (; moved < end; ++moved) Move(log.moves[moved].id, log.moves[moved].to);
+  };
+  for (const auto [call, moves_before] : log.entries) {
+    move_up_to(moves_before);
     const size_t i = taken[static_cast<size_t>(call)]++;
     switch (call) {
       case Call::kPutEntity:
         Put(from.put_entities[i]);
-        break;
-      case Call::kMoveEntity:
-        Move(from.moves.ids[i], from.moves.position(i));
         break;
       case Call::kRemoveEntity:
         Remove(from.remove_entities[i]);
@@ -47,6 +49,7 @@ void PendingTick::Merge(CommitLog& log) {
         break;
     }
   }
+  move_up_to(log.moves.size());
 
   // A lone commit is never pruned, so that it is warned of every unknown id.
   if (empty()) pruned_size_ = size();

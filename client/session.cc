@@ -197,8 +197,7 @@ bool Session::MergeCommits() {
   for (CommitLog& log : logs_) {
     pending_.Merge(log);
     pending_.Prune(records_, in_flight_);
-    log.calls.clear();
-    log.arguments.Clear();
+    log.Clear();
     // A load's buffer is far larger than any later tick needs.
     constexpr size_t kMostPutsKept = 4096;
     if (log.arguments.put_entities.capacity() > kMostPutsKept) log = {};

@@ -40,10 +40,7 @@ class ThreadedClient final : public Client {
 
   Status MoveEntity(EntityId id, const Vector3& to) override {
     if (id == 0 || !IsValidPosition(to)) return ToPublic(ValidateMove(id, to));
-    Moves& moves = log_.arguments.moves;
-    moves.ids.push_back(id);
-    for (const double coordinate : {to.x, to.y, to.z}) moves.xyz.push_back(coordinate);
-    log_.calls.push_back(Call::kMoveEntity);
+    log_.moves.push_back({id, to});
     return {};
   }
 
@@ -125,14 +122,14 @@ class ThreadedClient final : public Client {
   Status Log(Call call, const Record& record, std::vector<Record>& list) {
     if (const absl::Status valid = Validate(record); !valid.ok()) return ToPublic(valid);
     list.push_back(record);
-    log_.calls.push_back(call);
+    log_.Add(call);
     return {};
   }
 
   Status LogId(Call call, const char* field, std::uint64_t id, std::vector<std::uint64_t>& list) {
     if (id == 0) return {StatusCode::kInvalidArgument, absl::StrCat(field, ": id is 0")};
     list.push_back(id);
-    log_.calls.push_back(call);
+    log_.Add(call);
     return {};
   }
 
