@@ -19,8 +19,8 @@ class Shell {
     static constexpr std::uint32_t kUntested = 3;
 
     Key key : 29;
-    std::uint32_t
-        inner_only : 1;      // It cannot reach the outer rim, so once in range it can be dropped.
+    // It cannot reach the outer rim, so once in range it can be dropped.
+    std::uint32_t inner_only : 1;
     std::uint32_t zone : 2;  // The Zone that its last test found.
   };
 

@@ -39,8 +39,9 @@ void RegisterScene(const std::string& name, const Length& length, const std::str
 
     static std::map<std::string, std::pair<std::string, std::uint64_t>> firsts;
     const auto& [first, first_hash] = firsts.try_emplace(answer, name, hash).first->second;
-    if (hash != first_hash)
+    if (hash != first_hash) {
       OkOrExit(absl::InternalError(name + " and " + first + " differ in their events"));
+    }
   });
 }
 
