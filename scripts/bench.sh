@@ -128,4 +128,4 @@ fi
 if [[ worlds/match =~ ${filter:-.} ]]; then search_worlds; fi
 [[ ! -s $out/worlds.jsonl ]] || report_arguments+=(--worlds="$out/worlds.jsonl")
 
-python3 scripts/bench_report.py --chart="$out/performance.svg" "${report_arguments[@]}"
+python3 scripts/bench_report --chart="$out/performance.svg" "${report_arguments[@]}"

@@ -1,0 +1,115 @@
+"""Every speed and memory target, and how it is worked out from a run."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from results import Results, number
+
+# Speed-ups to reach over the faster baseline.
+ENGINE_TARGETS = {"royale": 10, "crowd": 20, "uniform": 8, "continent": 15, "teleport": 1}
+SERVER_TARGETS = {"royale": 3, "crowd": 12, "uniform": 5, "continent": 10}
+STEADY_SCENES = ("royale", "crowd", "uniform", "continent")
+SCENES = (*STEADY_SCENES, "teleport", "match")
+AWKWARD_WORLDS = {
+    "followers": "followers of one leader",
+    "items": "items of one owner",
+    "chain": "links in one chain",
+    "one_point": "entities on one point",
+    "one_group": "entities in one group",
+}
+
+
+@dataclass
+class Target:
+    what: str
+    measure: Callable[[], float]
+    relation: str
+    bound: float
+    unit: str = "×"
+
+    def row(self) -> list[str]:
+        value = self.measure()
+        met = value >= self.bound if self.relation == "≥" else value <= self.bound
+        return [self.what, number(value) + self.unit, f"{self.relation} {self.bound:g}{self.unit}",
+                "met" if met else "**missed**"]
+
+
+def all_targets(r: Results) -> Iterator[Target]:
+    for targets in (speed_targets, cost_targets, memory_targets, service_targets):
+        yield from targets(r)
+
+
+def speed_targets(r: Results) -> Iterator[Target]:
+    for scene, bound in ENGINE_TARGETS.items():
+        yield Target(f"Speed-up in process: `{scene}`", partial(r.speed_up, scene, "grid"),
+                     "≥", bound)
+    yield Target("Speed-up in process: the lesser of `royale` and `crowd`",
+                 lambda: min(r.speed_up(s, "grid") for s in ("royale", "crowd")), "≥", 5)
+    for scene, bound in SERVER_TARGETS.items():
+        yield Target(f"Speed-up of the whole server: `{scene}`",
+                     partial(r.speed_up, scene, "server"), "≥", bound)
+    yield Target("Speed-up of two threads over one: `continent`",
+                 partial(r.ratio, "tick/continent/grid", "two_threads/continent"), "≥", 1.6)
+
+
+def cost_targets(r: Results) -> Iterator[Target]:
+    def cost(what: str, name: str, to: str, bound: float, counter: str = "mean") -> Target:
+        return Target(what, partial(r.ratio, name, to, counter), "≤", bound)
+
+    def spike(name: str) -> float:
+        return r.get(name, "p99") / r.get(name, "p50")
+
+    yield cost("Every rule: `match` against `royale`", "tick/match/grid", "tick/royale/grid", 2)
+    for scene in ("royale", "crowd"):
+        yield cost(f"Margin and linger against neither: `{scene}`",
+                   f"hysteresis/{scene}", f"tick/{scene}/grid", 1.5)
+    yield cost("Fifty layers on one spot against far apart",
+               "instances/layers", "instances/apart", 1.5)
+    yield Target("Quadtree against grid, worst scene",
+                 lambda: max(r.ratio(f"tick/{s}/quadtree", f"tick/{s}/grid") for s in SCENES),
+                 "≤", 2)
+    yield Target("Metres against centimetres, worst case †",
+                 lambda: max(r.ratio(f"metres/{s}/{i}", f"tick/{s}/{i}")
+                             for s in ("royale", "uniform") for i in ("grid", "quadtree")),
+                 "≤", 1.5)
+    for scene in STEADY_SCENES:
+        yield Target(f"p99 against the median: `{scene}`", partial(spike, f"tick/{scene}/grid"),
+                     "≤", 3)
+    yield cost("Ten times the still entities out of range", "idle/10x", "idle/1x", 1.2)
+    yield cost("Ten times the still entities out of range, with a schedule",
+               "idle_scheduled/10x", "idle_scheduled/1x", 1.2)
+    yield cost("Ten times the whole scene", "whole/10x", "whole/1x", 13)
+    yield cost("Median empty tick: `continent` against `royale` †",
+               "empty/continent", "empty/royale", 1.5, "p50")
+    for shape, what in AWKWARD_WORLDS.items():
+        yield cost(f"100,000 {what} against 10,000 †",
+                   f"awkward/{shape}/100000", f"awkward/{shape}/10000", 20)
+
+
+def memory_targets(r: Results) -> Iterator[Target]:
+    server = partial(r.get, "server/continent")
+    churn = partial(r.get, "churn/match")
+    yield Target("Steady ticks that allocate, worst scene",
+                 lambda: 100 * max(r.get(f"tick/{s}/grid", "allocating") for s in STEADY_SCENES),
+                 "≤", 0, "%")
+    yield Target("The server's peak memory: `continent`", partial(server, "peak_mib"),
+                 "≤", 640, " MiB")
+    yield Target("Memory kept after deleting `continent` †",
+                 lambda: 100 * (server("deleted_mib") - server("idle_mib"))
+                 / (server("peak_mib") - server("idle_mib")), "≤", 10, "%")
+    yield Target("Memory at tick 100,000 of `match` against tick 10,000 †",
+                 lambda: churn("late_mib") / churn("early_mib"), "≤", 1.1)
+
+
+def service_targets(r: Results) -> Iterator[Target]:
+    yield Target("Median round trip of `match` against a handler that does nothing",
+                 lambda: r.get("wire/match", "p50") / r.get("wire/match", "idle_p50"), "≤", 2)
+    yield Target("The game thread on `match` against the faster baseline on `royale`",
+                 lambda: r.get("client/game_thread/match") / r.baseline("royale"), "≤", 0.2)
+    yield Target("A rebuild against the first load: `match`",
+                 partial(r.get, "client/rebuild/match", "rebuild_ratio"), "≤", 1.5)
+    for name, scene in (("match", "`match`"), ("match_scheduled", "`match` with a schedule")):
+        for what, counter in (("An open inspector", "inspected"), ("A recording", "recorded")):
+            yield Target(f"{what} against none: median tick of {scene}",
+                         partial(r.get, f"observers/{name}", f"{counter}_ratio"), "≤", 1.1)
