@@ -18,6 +18,4 @@ if(AMBIT_BUILD_TESTS)
     SOURCES limits_test.cc property_test.cc region_test.cc rules_test.cc schedule_test.cc
             world_test.cc
     LIBRARIES ambit_stories hwy::hwy)
-  # GoogleMock's headers take longer to compile than the tests.
-  set_target_properties(relevancy_test PROPERTIES UNITY_BUILD ON)
 endif()

@@ -6,6 +6,8 @@ ambit_library(ambit_spatial
           tracker.cc tracker_eyes.cc workers.cc workers_tbb.cc
   PUBLIC ambit_types absl::flat_hash_map absl::function_ref
   PRIVATE Boost::headers hwy::hwy hwy::hwy_contrib TBB::tbb)
+# Highway includes it again for each instruction set.
+set_source_files_properties(kernels.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(AMBIT_SANITIZE STREQUAL "thread")
   set_source_files_properties(workers_tbb.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()

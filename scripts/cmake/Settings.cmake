@@ -16,12 +16,23 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # A fused multiply-add rounds differently, which would make the rim depend on the CPU.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 18)
+  # Later versions mangle some templates of Abseil differently from the GCC that built its library.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fclang-abi-compat=17>)
+endif()
 if(AMBIT_WERROR)
   add_compile_options(-Werror)
 endif()
 if(AMBIT_SANITIZE)
   add_compile_options(-fsanitize=${AMBIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${AMBIT_SANITIZE})
+endif()
+
+# The libraries' headers take longer to compile than the sources, so several sources share each
+# pass. Names in the anonymous namespaces of one target must therefore differ.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 endif()
 
 if(AMBIT_BUILD_TESTS)
