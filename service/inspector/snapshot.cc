@@ -46,7 +46,7 @@ absl::StatusOr<Frame> TakeFrame(HostedWorld& world, const FrameQuery& query) {
   // Page faults would be most of the time under the lock, so they are taken now.
   frame.dots.resize(std::min(world.summary().counts.entities, Frame::kMaxDots) + 4'096);
   frame.dots.clear();
-  const absl::Status status = world.Ask([&](const World& engine) {
+  absl::Status status = world.Ask([&](const World& engine) {
     frame.tick = engine.tick();
     frame.config = engine.config();
     frame.counts = engine.counts();
@@ -64,7 +64,7 @@ absl::StatusOr<Frame> TakeFrame(HostedWorld& world, const FrameQuery& query) {
 absl::StatusOr<Profile> TakeProfile(HostedWorld& world) {
   Profile profile{.world = world.name()};
   std::vector<History::Spending> periods;
-  const absl::Status status = world.Ask([&](const World& engine) {
+  absl::Status status = world.Ask([&](const World& engine) {
     profile.ticks = world.history().ticks();
     profile.scheduled = engine.config().schedule.has_value();
     profile.waits = LongestWaits(engine, Profile::kRows);
