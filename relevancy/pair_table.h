@@ -4,6 +4,7 @@
 
 #include "relevancy/entities.h"
 #include "spatial/pool.h"
+#include "spatial/prefetch.h"
 
 namespace ambit::relevancy {
 
@@ -40,7 +41,7 @@ class PairTable {
     }
   }
 
-  void Prefetch(Slot slot) const { __builtin_prefetch(words_.data() + Home(slot)); }
+  void Prefetch(Slot slot) const { spatial::PrefetchLine(words_.data() + Home(slot)); }
 
   // Appends the raw slots that have any of `bits`, in no set order.
   void List(std::uint32_t bits, spatial::PoolVector<std::uint32_t>& slots) const;

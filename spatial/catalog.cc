@@ -75,7 +75,7 @@ std::span<const Match> Catalog::Matches(const Band& band, Probe probe, SearchBuf
 
   size_t blocks = 0;
   for (const Run run : buffers.runs) {
-    __builtin_prefetch(run.data());
+    PrefetchLine(run.data());
     blocks += run.size();
   }
   if (buffers.matches.size() < blocks) buffers.matches.resize(2 * blocks);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "spatial/pages.h"
+#include "spatial/prefetch.h"
 
 namespace ambit::spatial {
 
@@ -25,6 +26,7 @@ class Table {
   T& operator[](Handle handle) { return rows_[Raw(handle)]; }
   const T& operator[](Handle handle) const { return rows_[Raw(handle)]; }
   size_t size() const { return rows_.size(); }
+  const T* data() const { return rows_.data(); }
 
   // Grows the table to hold `handle`. New rows are made of `args`.
   template <typename... Args>
@@ -33,7 +35,7 @@ class Table {
     return (*this)[handle];
   }
 
-  void Prefetch(Handle handle) const { __builtin_prefetch(&(*this)[handle]); }
+  void Prefetch(Handle handle) const { PrefetchLine(&(*this)[handle]); }
 
  private:
   std::vector<T, PageAllocator<T>> rows_;

@@ -4,6 +4,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "spatial/range.h"
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -134,6 +138,61 @@ void FindCrossingsOnTarget(std::span<const RimBlock> rims, const Vector3& from, 
   }
 }
 
+size_t FindOddMoversOnTarget(std::span<const Mover> movers, const Spot* HWY_RESTRICT spots,
+                             const Vector3& eye, double scale, double outer,
+                             std::uint32_t* HWY_RESTRICT odd) {
+  // Floats get a distance right to within 1e-6 of the sum of it and the eye's coordinates.
+  constexpr double kFloatError = 2e-6;
+  constexpr size_t kBatch = 64;
+  const hn::CappedTag<float, 16> d;
+  const auto set = [&](double value) HWY_ATTR { return hn::Set(d, static_cast<float>(value)); };
+  const auto eye_x = set(eye.x), eye_y = set(eye.y), eye_z = set(eye.z);
+  const auto inner_scale = set(scale), outer_scale = set(scale * outer);
+  const auto relative_error = set(kFloatError);
+  const auto absolute_error =
+      set(kFloatError * (std::abs(eye.x) + std::abs(eye.y) + std::abs(eye.z)) + 1e-15);
+
+  size_t count = 0;
+  for (size_t first = 0; first < movers.size(); first += kBatch) {
+    const size_t size = std::min(kBatch, movers.size() - first);
+    HWY_ALIGN float batch[kBatch][4];
+    HWY_ALIGN float zones[kBatch];
+    // The lanes past the end must hold something.
+    const size_t last = (size - 1) / hn::Lanes(d) * hn::Lanes(d);
+    for (size_t i = 0; i < 4; ++i) hn::Store(hn::Zero(d), d, batch[last] + i * hn::Lanes(d));
+    hn::Store(hn::Zero(d), d, zones + last);
+    for (size_t i = 0; i < size; ++i) {
+      const Mover mover = movers[first + i];
+      std::memcpy(batch[i], &spots[mover.key], sizeof(Spot));
+      zones[i] = static_cast<float>(mover.zone);
+    }
+
+    std::uint64_t sure = 0;
+    for (size_t i = 0; i < size; i += hn::Lanes(d)) {
+      hn::Vec<decltype(d)> x, y, z, radius;
+      hn::LoadInterleaved4(d, batch[i], x, y, z, radius);
+      const auto distance =
+          hn::Sqrt(SquaredLength(hn::Sub(x, eye_x), hn::Sub(y, eye_y), hn::Sub(z, eye_z)));
+      const auto error = hn::MulAdd(distance, relative_error, absolute_error);
+      const auto least = hn::Sub(distance, error), most = hn::Add(distance, error);
+      const auto inner_rim = hn::Mul(radius, inner_scale), outer_rim = hn::Mul(radius, outer_scale);
+      const auto was = [&](Zone zone) HWY_ATTR {
+        return hn::Eq(hn::Load(d, zones + i), set(static_cast<int>(zone)));
+      };
+      const auto in_range = hn::And(was(Zone::kInRange), hn::Lt(most, inner_rim));
+      const auto in_margin =
+          hn::And(was(Zone::kInMargin), hn::And(hn::Gt(least, inner_rim), hn::Lt(most, outer_rim)));
+      const auto outside = hn::And(was(Zone::kOutside), hn::Gt(least, outer_rim));
+      sure |= std::uint64_t{Bits(d, hn::Or(in_range, hn::Or(in_margin, outside)))} << i;
+    }
+    for (std::uint64_t rest = ~sure & ~std::uint64_t{0} >> (kBatch - size); rest != 0;
+         rest &= rest - 1) {
+      odd[count++] = first + std::countr_zero(rest);
+    }
+  }
+  return count;
+}
+
 }  // namespace
 }  // namespace ambit::spatial::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -143,6 +202,7 @@ namespace ambit::spatial {
 
 HWY_EXPORT(MatchBlocksOnTarget);
 HWY_EXPORT(FindCrossingsOnTarget);
+HWY_EXPORT(FindOddMoversOnTarget);
 
 size_t MatchBlocks(std::span<const Run> runs, const Probe& probe, Match* matches) {
   return HWY_DYNAMIC_DISPATCH(MatchBlocksOnTarget)(runs, probe, matches);
@@ -151,6 +211,11 @@ size_t MatchBlocks(std::span<const Run> runs, const Probe& probe, Match* matches
 void FindCrossings(std::span<const RimBlock> rims, const Vector3& from, const Vector3& to,
                    double slack, PoolVector<Key>& crossed) {
   HWY_DYNAMIC_DISPATCH(FindCrossingsOnTarget)(rims, from, to, slack, crossed);
+}
+
+size_t FindOddMovers(std::span<const Mover> movers, const Spot* spots, const Vector3& eye,
+                     double scale, double outer, std::uint32_t* odd) {
+  return HWY_DYNAMIC_DISPATCH(FindOddMoversOnTarget)(movers, spots, eye, scale, outer, odd);
 }
 
 void Sort(std::span<std::uint32_t> numbers) {

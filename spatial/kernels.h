@@ -61,6 +61,28 @@ struct alignas(64) RimBlock {
 void FindCrossings(std::span<const RimBlock> rims, const Vector3& from, const Vector3& to,
                    double slack, PoolVector<Key>& crossed);
 
+// A moving anchor in floats, so that a whole world's fit in the cache. A NaN for its radius makes
+// it always odd.
+struct alignas(16) Spot {
+  float x = 0, y = 0, z = 0, radius = 0;
+};
+
+// An anchor that has slack, as an eye knows it.
+struct Mover {
+  static constexpr std::uint32_t kUntested = 3;
+
+  Key key : 29;
+  // It cannot reach the outer rim, so once in range it can be dropped.
+  std::uint32_t inner_only : 1;
+  std::uint32_t zone : 2;  // The Zone that its last test found.
+};
+
+// Writes the indexes, ascending, of the movers that may not be in their `zone`, and returns how
+// many. `spots` is by key. Their radii times `scale` are the inner rims, and times `outer` as well
+// the outer ones.
+size_t FindOddMovers(std::span<const Mover> movers, const Spot* spots, const Vector3& eye,
+                     double scale, double outer, std::uint32_t* odd);
+
 // Sorts numbers in ascending order.
 void Sort(std::span<std::uint32_t> numbers);
 

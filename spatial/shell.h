@@ -14,16 +14,6 @@ namespace ambit::spatial {
 // before one of them is filed again. It may hold others, and some twice.
 class Shell {
  public:
-  // An anchor that has slack, and so must be looked up for each test.
-  struct Mover {
-    static constexpr std::uint32_t kUntested = 3;
-
-    Key key : 29;
-    // It cannot reach the outer rim, so once in range it can be dropped.
-    std::uint32_t inner_only : 1;
-    std::uint32_t zone : 2;  // The Zone that its last test found.
-  };
-
   explicit Shell(Pool* pool) : rims_(pool), movers_(pool) {}
 
   // Open empties it, and Seal says that it has been filled again.

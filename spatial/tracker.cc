@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 namespace ambit::spatial {
 namespace {
@@ -39,6 +40,7 @@ Tracker::Tracker(const TrackerOptions& options, Pool& pool, Workers& workers)
 
 void Tracker::Put(PointId id, const Vector3& position, double radius_squared, bool flat) {
   Point& point = points_.Reach(id);
+  spots_.Reach(id);
   layers_.Reach(id);
   if (!point.present || point.radius_squared != radius_squared || point.flat != flat) {
     Count(point, -1);
@@ -69,26 +71,35 @@ void Tracker::Remove(PointId id) {
 }
 
 void Tracker::Move(std::span<const PointId> ids, std::span<const double> xyz) {
+  if (ids.size() < kMovesWorthThreads || scratch_.size() == 1) {
+    return MoveShare(ids, xyz.data(), [](PointId) { return true; }, scratch_[0]);
+  }
   // Each share takes all the moves of its points, so that the last move of a point wins.
-  const bool spread = ids.size() >= kMovesWorthThreads;
-  const std::uint32_t shares = spread ? std::bit_floor(scratch_.size()) : 1;
-  workers_.ForEach(shares, 1, spread, [&](size_t share, size_t, int thread) {
-    constexpr size_t kLookAhead = 16;
-    const auto mine = [=](PointId id) {
-      return id != kNone<PointId> && (Raw(id) >> 8 & (shares - 1)) == share;
-    };
-    Scratch& scratch = scratch_[thread];
-    size_t to_list = wake_all_at();
-    for (size_t i = 0; i < ids.size(); ++i) {
-      if (spread && i + kLookAhead < ids.size() && mine(ids[i + kLookAhead])) {
-        Prefetch(ids[i + kLookAhead]);
-      }
-      if (mine(ids[i]) && MoveOne(ids[i], &xyz[3 * i], scratch) && to_list > 0) {
-        --to_list;
-        scratch.moved.push_back(ids[i]);
-      }
-    }
+  const size_t shares = std::bit_floor(scratch_.size());
+  workers_.ForEach(shares, 1, /*spread=*/true, [&](size_t share, size_t, int thread) {
+    const auto mine = [=](PointId id) { return (Raw(id) >> 8 & (shares - 1)) == share; };
+    MoveShare(ids, xyz.data(), mine, scratch_[thread]);
   });
+}
+
+template <typename Mine>
+void Tracker::MoveShare(std::span<const PointId> ids, const double* xyz, Mine mine,
+                        Scratch& scratch) {
+  constexpr size_t kLookAhead = 16;
+  const auto wanted = [=](PointId id) { return id != kNone<PointId> && mine(id); };
+  // Fewer stay in the cache from step to step.
+  const size_t prefetch_until = ids.size() >= kMovesWorthThreads ? ids.size() - kLookAhead : 0;
+  size_t to_list = wake_all_at();
+  for (size_t i = 0; i < ids.size(); ++i, xyz += 3) {
+    if (i < prefetch_until && wanted(ids[i + kLookAhead])) {
+      points_.Prefetch(ids[i + kLookAhead]);
+      spots_.Prefetch(ids[i + kLookAhead]);
+    }
+    if (wanted(ids[i]) && MoveOne(ids[i], xyz, scratch) && to_list > 0) {
+      --to_list;
+      scratch.moved.push_back(ids[i]);
+    }
+  }
 }
 
 // Returns whether an anchor moved.
@@ -100,6 +111,10 @@ void Tracker::Move(std::span<const PointId> ids, std::span<const double> xyz) {
   const auto dx = static_cast<float>(x - std::exchange(point.position.x, x));
   const auto dy = static_cast<float>(y - std::exchange(point.position.y, y));
   const auto dz = static_cast<float>(z - std::exchange(point.position.z, z));
+  Spot& spot = spots_[id];
+  spot.x = static_cast<float>(x);
+  spot.y = static_cast<float>(y);
+  spot.z = static_cast<float>(z);
 
   float stride_squared = dx * dx + dy * dy + dz * dz;
   if (point.moved_in == step_) [[unlikely]] {
@@ -166,7 +181,11 @@ void Tracker::BeginStep() {
 }
 
 void Tracker::EndStep() {
-  for (const PointId id : stale_) points_[id].recast = points_[id].stale = false;
+  for (const PointId id : stale_) {
+    Point& point = points_[id];
+    point.recast = point.stale = false;
+    if (!point.flat) spots_[id].radius = static_cast<float>(std::sqrt(point.radius_squared));
+  }
   Recycle(stale_);
   Recycle(far_pairs_);
   awake_.Clear();
@@ -265,6 +284,7 @@ void Tracker::RefileAnchors() {
 // it joins see any rim that it crossed on the way.
 void Tracker::Refile(PointId id) {
   Point& point = points_[id];
+  spots_[id].radius = std::numeric_limits<float>::quiet_NaN();
   const double radius = std::sqrt(point.radius_squared);
   const double stride = StrideOf(point);
   const double slack = stride > 0 && !point.recast

@@ -81,7 +81,7 @@ class Tracker {
   using ListHeld = absl::FunctionRef<bool(std::vector<PointId>& held)>;
   bool Scan(EyeId id, int thread, ListHeld list_held, PoolVector<Key>& points);
   // Asks the CPU for what Scan will read.
-  void PrefetchShell(EyeId id);
+  void PrefetchShell(EyeId id) const;
 
   // Appends the eyes that may be inside an anchor's outer rim, as of the last BeginStep.
   void FindEyesAround(PointId id, std::vector<EyeId>& eyes);
@@ -165,6 +165,8 @@ class Tracker {
   };
 
   // tracker.cc
+  template <typename Mine>
+  void MoveShare(std::span<const PointId> ids, const double* xyz, Mine mine, Scratch& scratch);
   bool MoveOne(PointId id, const double* xyz, Scratch& scratch);
   // No less than it went in this step.
   double StrideOf(const Point& point) const;
@@ -189,7 +191,8 @@ class Tracker {
   void BuildShell(Eye& eye, ListHeld list_held, Scratch& scratch) const;
   void AddToShell(Eye& eye, const Hit& anchor) const;
   void ScanMovers(Eye& eye, Scratch& scratch, PoolVector<Key>& points) const;
-  bool MayHaveCrossed(const Eye& eye, const Point& point, double distance_squared) const;
+  bool MayHaveCrossed(const Eye& eye, double stride, const Point& point,
+                      double distance_squared) const;
 
   Metric metric_;
   Pool& pool_;
@@ -200,6 +203,7 @@ class Tracker {
   SlackPolicy eye_slack_ = SlackPolicy::ForEyes();
 
   Table<PointId, Point> points_;
+  Table<PointId, Spot> spots_;  // Odd while stale, and if flat.
   Table<PointId, Layer> layers_;
   Catalog point_catalog_;
   std::vector<PointId> stale_;

@@ -94,9 +94,9 @@ void Tracker::JoinShells(std::span<const NearPair> pairs) {
   for (size_t i = 0; i < pairs.size(); ++i) {
     if (i + 2 * kLookAhead < pairs.size()) {
       const Eye& later = eyes_[pairs[i + 2 * kLookAhead].eye];
-      __builtin_prefetch(&later.needs_shell);
-      __builtin_prefetch(&later.shell.movers());
-      __builtin_prefetch(std::to_address(eyes_[pairs[i + kLookAhead].eye].shell.movers().end()));
+      PrefetchLine(&later.needs_shell);
+      PrefetchLine(&later.shell.movers());
+      PrefetchLine(std::to_address(eyes_[pairs[i + kLookAhead].eye].shell.movers().end()));
     }
     const auto [id, point, outer, inner] = pairs[i];
     if (!all_awake_) awake_.Insert(id);
@@ -138,11 +138,10 @@ void Tracker::BuildShell(Eye& eye, ListHeld list_held, Scratch& scratch) const {
   eye.shell.Seal();
 }
 
-void Tracker::PrefetchShell(EyeId id) {
-  Shell& shell = eyes_[id].shell;
-  __builtin_prefetch(shell.movers().data());
-  const auto rims = std::as_bytes(std::span(shell.rims()));
-  for (size_t i = 0; i < std::min<size_t>(rims.size(), 640); i += 64) __builtin_prefetch(&rims[i]);
+void Tracker::PrefetchShell(EyeId id) const {
+  const Shell& shell = eyes_[id].shell;
+  PrefetchStart(std::as_bytes(std::span(shell.movers())));
+  PrefetchStart(std::as_bytes(std::span(shell.rims())));
 }
 
 bool Tracker::Scan(EyeId id, int thread, ListHeld list_held, PoolVector<Key>& points) {
@@ -169,36 +168,28 @@ bool Tracker::Scan(EyeId id, int thread, ListHeld list_held, PoolVector<Key>& po
 }
 
 void Tracker::ScanMovers(Eye& eye, Scratch& scratch, PoolVector<Key>& points) const {
-  PoolVector<Shell::Mover>& movers = eye.shell.movers();
+  PoolVector<Mover>& movers = eye.shell.movers();
   if (scratch.odd_movers.size() < movers.size()) scratch.odd_movers.resize(2 * movers.size());
 
-  // Nearly all are where they were. This loop has no branch, so that their loads overlap.
-  const Vector3 viewpoint = eye.position;
-  const double scale = eye.filed.reach;
-  const Metric metric = metric_;
   std::uint32_t* const odd = scratch.odd_movers.data();
-  size_t odd_count = 0;
-  std::uint32_t next = 0;
-  for (const Shell::Mover mover : movers) {
-    const Point& point = points_[PointId{mover.key}];
-    const Zone zone =
-        metric.ZoneOf(metric.DistanceSquared(point.position, viewpoint, /*flat=*/false),
-                      point.radius_squared, scale);
-    odd[odd_count] = next++;
-    odd_count += ((Raw(zone) ^ mover.zone) | point.stale | point.flat) != 0 ? 1 : 0;
-  }
+  size_t odd_count =
+      FindOddMovers(movers, spots_.data(), eye.position, eye.filed.reach, metric_.outer(), odd);
+  if (odd_count == 0) return;
+  for (size_t i = 0; i < odd_count; ++i) Prefetch(PointId{movers[odd[i]].key});
 
+  const double stride = Distance(eye.position, eye.scanned_at);
   while (odd_count-- > 0) {
-    Shell::Mover& mover = movers[odd[odd_count]];
+    Mover& mover = movers[odd[odd_count]];
     const Point& point = points_[PointId{mover.key}];
-    const bool untested = mover.zone == Shell::Mover::kUntested;
+    const bool untested = mover.zone == Mover::kUntested;
     bool drop = point.stale && !untested;
     if (!drop) {
-      const double distance_squared = metric.DistanceSquared(point.position, viewpoint, point.flat);
-      const Zone zone = metric.ZoneOf(distance_squared, point.radius_squared, scale);
+      const double distance_squared =
+          metric_.DistanceSquared(point.position, eye.position, point.flat);
+      const Zone zone = metric_.ZoneOf(distance_squared, point.radius_squared, eye.filed.reach);
       const auto before = static_cast<Zone>(mover.zone);
       const bool into_margin = before == Zone::kInRange && zone == Zone::kInMargin;
-      if (untested ? MayHaveCrossed(eye, point, distance_squared)
+      if (untested ? MayHaveCrossed(eye, stride, point, distance_squared)
                    : zone != before && !into_margin) {
         points.push_back(mover.key);
       }
@@ -212,11 +203,12 @@ void Tracker::ScanMovers(Eye& eye, Scratch& scratch, PoolVector<Key>& points) co
   }
 }
 
-// Whether a pair is closer to a rim than the two have moved in this step.
-bool Tracker::MayHaveCrossed(const Eye& eye, const Point& point, double distance_squared) const {
+// Whether a pair is closer to a rim than the two have moved in this step. `stride` is the eye's.
+bool Tracker::MayHaveCrossed(const Eye& eye, double stride, const Point& point,
+                             double distance_squared) const {
   const double distance = std::sqrt(distance_squared);
   const double rim = std::sqrt(point.radius_squared) * eye.filed.reach;
-  const double strides = Distance(eye.position, eye.scanned_at) + StrideOf(point);
+  const double strides = stride + StrideOf(point);
   const double width = strides + (distance + strides) * kRelativeError + kAbsoluteError;
   return std::abs(distance - rim) <= width || std::abs(distance - rim * metric_.outer()) <= width;
 }
