@@ -39,9 +39,9 @@ void Judge::Gather(std::span<const Seat> seats) {
   dockets_.clear();
   for (size_t i = 0; i < seats.size(); ++i) {
     if (i + kLookAhead < seats.size()) {
-      for (const spatial::EyeId eye : state_.connections[seats[i + kLookAhead]].eyes) {
-        state_.tracker.PrefetchShell(eye);
-      }
+      const ConnectionState& later = state_.connections[seats[i + kLookAhead]];
+      for (const spatial::EyeId eye : later.eyes) state_.tracker.PrefetchShell(eye);
+      if (state_.config.linger_seconds > 0) later.lingering.Prefetch();
     }
     const Docket& docket = dockets_.emplace_back(GatherFor(seats[i]));
     for (size_t n = 0; n < std::min(docket.count, kSuspectsAhead); ++n) {

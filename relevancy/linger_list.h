@@ -4,6 +4,7 @@
 
 #include "relevancy/entities.h"
 #include "spatial/pool.h"
+#include "spatial/prefetch.h"
 
 namespace ambit::relevancy {
 
@@ -33,6 +34,13 @@ class LingerList {
     if (2 * front_ <= items_.size()) return;
     items_.erase(items_.begin(), items_.begin() + std::exchange(front_, 0));
     spatial::Trim(items_, 64);
+  }
+
+  // Asks the CPU for what Expire and Start will touch.
+  void Prefetch() const {
+    spatial::PrefetchLine(items_.data() + front_);
+    spatial::PrefetchLine(items_.data() + items_.size());
+    if (!stopped_.empty()) stopped_.prefetch(Slot{});
   }
 
   // Calls `visit(Slot)` for each that lingers, and some that have stopped.

@@ -22,7 +22,7 @@ class Herder {
         size_(size),
         y_up_(seed % 3 == 0),
         side_(kCrowdRadius * std::sqrt(static_cast<double>(size.entities)) / 4),
-        origin_(dice_.Pick({0.0, -side_ / 2, 5e9, -9e12})),
+        origin_(dice_.Pick({0.0, -side_ / 2, 3e6, 5e9, -9e12})),
         bodies_(size.entities) {
     story_.config = {.index = seed % 2 == 0 ? IndexKind::kGrid : IndexKind::kQuadtree,
                      .up_axis = y_up_ ? UpAxis::kY : UpAxis::kZ,

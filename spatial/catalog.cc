@@ -17,13 +17,19 @@ void Catalog::File(const Entry& entry, const Shelf& shelf, double radius) {
     filings_.Reach(entry.key).band = &band;
     if (band.count++ == 0) {
       --empty_bands_;
-      band.max_reach = band.max_slack = 0;
+      band.extremes = {};
     }
   }
   filings_[entry.key].entry = entry;
-  Band& band = *filings_[entry.key].band;
-  band.max_reach = std::max(band.max_reach, entry.reach);
-  band.max_slack = std::max(band.max_slack, entry.slack);
+  filings_[entry.key].band->extremes.Include(entry);
+}
+
+void Catalog::Extremes::Include(const Entry& entry) {
+  min_reach = std::min(min_reach, entry.reach);
+  max_reach = std::max(max_reach, entry.reach);
+  max_slack = std::max(max_slack, entry.slack);
+  min_z = std::min(min_z, entry.home.z);
+  max_z = std::max(max_z, entry.home.z);
 }
 
 void Catalog::Unfile(Key key) {
@@ -39,7 +45,7 @@ void Catalog::Unfile(Key key) {
 void Catalog::Resize(double radius) {
   for (const auto& [layer, bands] : layers_) {
     for (const std::unique_ptr<Band>& band : bands) {
-      band->index = MakeIndex(kind_, radius * band->max_reach, offsets_, pool_);
+      band->index = MakeIndex(kind_, radius * band->extremes.max_reach, offsets_, pool_);
     }
   }
   for (Key key = 0; key < filings_.size(); ++key) {
@@ -67,11 +73,24 @@ void Catalog::DropEmptyBands() {
   empty_bands_ = 0;
 }
 
+Window Catalog::WindowOf(const Extremes& extremes, const Probe& probe) {
+  const Vector3& home = probe.entry.home;
+  const double slack = extremes.max_slack + probe.entry.slack + kAbsoluteError;
+  const double outer = extremes.max_reach * probe.entry.reach * probe.outer + slack;
+  const double error = outer * kRelativeError;
+  if (probe.seek == Seek::kWithin) return Window::Ring(home, 0, outer + error);
+
+  // Nothing within `clear` is near a rim. Seen from above, that ball is narrower at a height.
+  const double clear = extremes.min_reach * probe.entry.reach - slack - error;
+  const double height = probe.flat ? 0 : std::max(home.z - extremes.min_z, extremes.max_z - home.z);
+  const double hole = clear > height ? std::sqrt((clear - height) * (clear + height)) : 0;
+  return Window::Ring(home, hole, outer + error);
+}
+
 std::span<const Match> Catalog::Matches(const Band& band, Probe probe, SearchBuffers& buffers) {
-  const double radius = band.max_reach * probe.entry.reach * probe.outer + band.max_slack +
-                        probe.entry.slack + kAbsoluteError;
+  probe.flat |= band.shelf.flat;
   buffers.runs.clear();
-  band.index->Query(Rect::Around(probe.entry.home, radius * (1 + kRelativeError)), buffers.runs);
+  band.index->Query(WindowOf(band.extremes, probe), buffers.runs);
 
   size_t blocks = 0;
   for (const Run run : buffers.runs) {
@@ -79,7 +98,6 @@ std::span<const Match> Catalog::Matches(const Band& band, Probe probe, SearchBuf
     blocks += run.size();
   }
   if (buffers.matches.size() < blocks) buffers.matches.resize(2 * blocks);
-  probe.flat |= band.shelf.flat;
   return {buffers.matches.data(), MatchBlocks(buffers.runs, probe, buffers.matches.data())};
 }
 
@@ -87,7 +105,8 @@ void Catalog::Gather(const Rect& rect, std::vector<Key>& keys) const {
   std::vector<Run> runs;
   for (const auto& [layer, bands] : layers_) {
     for (const std::unique_ptr<Band>& band : bands) {
-      band->index->Query(rect.Grown(band->max_slack * (1 + kRelativeError)), runs);
+      const double slack = band->extremes.max_slack * (1 + kRelativeError);
+      band->index->Query(Window(rect.Grown(slack)), runs);
     }
   }
   for (const Run run : runs) {

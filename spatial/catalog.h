@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <vector>
 
@@ -86,13 +87,23 @@ class Catalog {
   void Outline(const Rect& rect, std::vector<Rect>& cells) const;
 
  private:
+  struct Extremes {
+    static constexpr double kNever = std::numeric_limits<double>::infinity();
+
+    void Include(const Entry& entry);
+
+    double min_reach = kNever;
+    double max_reach = 0;
+    double max_slack = 0;
+    double min_z = kNever;
+    double max_z = -kNever;
+  };
   // The entries of one shelf.
   struct Band {
     Shelf shelf;
     std::unique_ptr<Index> index;
     size_t count = 0;
-    double max_reach = 0;  // Since it was last empty.
-    double max_slack = 0;
+    Extremes extremes;  // Since it was last empty.
   };
   struct Filing {
     Entry entry;
@@ -101,6 +112,7 @@ class Catalog {
 
   Band& FindOrAddBand(const Shelf& shelf, double radius);
   void DropEmptyBands();
+  static Window WindowOf(const Extremes& extremes, const Probe& probe);
   static std::span<const Match> Matches(const Band& band, Probe probe, SearchBuffers& buffers);
 
   IndexKind kind_;

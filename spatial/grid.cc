@@ -5,6 +5,10 @@
 namespace ambit::spatial {
 namespace {
 
+// Entries in the average cell. Far enough apart that a new size does not call for the old one.
+constexpr size_t kHalveAbove = 48;
+constexpr size_t kDoubleBelow = 6;
+
 // Cells 2^32 apart share a bucket, which costs a few tests and loses nothing.
 std::uint64_t Cell(std::int64_t column, std::int64_t row) {
   return static_cast<std::uint64_t>(column) << 32 | static_cast<std::uint32_t>(row);
@@ -12,8 +16,14 @@ std::uint64_t Cell(std::int64_t column, std::int64_t row) {
 
 }  // namespace
 
-Grid::Grid(double cell_size, Offsets& offsets, Pool& pool)
-    : cells_per_unit_(1 / cell_size), offsets_(offsets), pool_(pool), cells_(&pool) {}
+Grid::Grid(double smallest_size, double largest_size, Offsets& offsets, Pool& pool)
+    : smallest_size_(smallest_size),
+      largest_size_(largest_size),
+      cell_size_(largest_size),
+      cells_per_unit_(1 / largest_size),
+      offsets_(offsets),
+      pool_(pool),
+      cells_(&pool) {}
 
 std::int64_t Grid::Line(double coordinate) const {
   const double scaled = std::clamp(coordinate * cells_per_unit_, -0x1p52, 0x1p52);
@@ -25,14 +35,42 @@ std::uint64_t Grid::CellOf(const Vector3& point) const {
   return Cell(Line(point.x), Line(point.y));
 }
 
-void Grid::Insert(const Entry& entry) {
+Rect Grid::RectOf(std::int64_t column, std::int64_t row) const {
+  const auto side = [&](std::int64_t line) { return static_cast<double>(line) * cell_size_; };
+  return {side(column), side(row), side(column + 1), side(row + 1)};
+}
+
+void Grid::Add(const Entry& entry) {
   cells_.try_emplace(CellOf(entry.home), &pool_).first->second.Add(entry, offsets_);
+}
+
+void Grid::FitCells() {
+  if (entries_ > kHalveAbove * cells_.size() && cell_size_ / 2 >= smallest_size_) {
+    cell_size_ /= 2;
+  } else if (entries_ < kDoubleBelow * cells_.size() && cell_size_ < largest_size_) {
+    cell_size_ *= 2;
+  } else {
+    return;
+  }
+  cells_per_unit_ = 1 / cell_size_;
+  PoolMap<std::uint64_t, Bucket> old(&pool_);
+  old.swap(cells_);
+  for (const auto& [cell, bucket] : old) {
+    for (std::uint32_t i = 0; i < bucket.size(); ++i) Add(bucket[i]);
+  }
+}
+
+void Grid::Insert(const Entry& entry) {
+  Add(entry);
+  ++entries_;
+  FitCells();
 }
 
 void Grid::Remove(const Entry& entry) {
   const auto cell = cells_.find(CellOf(entry.home));
   cell->second.Remove(entry.key, offsets_);
   if (cell->second.size() == 0) cells_.erase(cell);
+  --entries_;
 }
 
 void Grid::Replace(const Entry& old, const Entry& entry) {
@@ -43,17 +81,27 @@ void Grid::Replace(const Entry& old, const Entry& entry) {
 }
 
 template <typename Visit>
-void Grid::ForEachBucket(const Rect& rect, Visit visit) const {
+void Grid::ForEachBucket(const Window& window, Visit visit) const {
+  const Rect& rect = window.bounds();
   const std::int64_t left = Line(rect.min_x), right = Line(rect.max_x);
   const std::int64_t bottom = Line(rect.min_y), top = Line(rect.max_y);
   const double covered =
       static_cast<double>(right - left + 1) * static_cast<double>(top - bottom + 1);
   if (covered > static_cast<double>(cells_.size())) {
-    for (const auto& [cell, bucket] : cells_) visit(bucket);
+    const bool wraps = std::max(right - left, top - bottom) >> 32 != 0;
+    for (const auto& [cell, bucket] : cells_) {
+      // Of the cells that share this bucket, the first from the rectangle's corner.
+      const std::int64_t column = left + static_cast<std::uint32_t>((cell >> 32) - left);
+      const std::int64_t row = bottom + static_cast<std::uint32_t>(cell - bottom);
+      if (wraps || (column <= right && row <= top && !window.Misses(RectOf(column, row)))) {
+        visit(bucket);
+      }
+    }
     return;
   }
   for (std::int64_t column = left; column <= right; ++column) {
     for (std::int64_t row = bottom; row <= top; ++row) {
+      if (window.Misses(RectOf(column, row))) continue;
       if (const auto cell = cells_.find(Cell(column, row)); cell != cells_.end()) {
         visit(cell->second);
       }
@@ -61,16 +109,13 @@ void Grid::ForEachBucket(const Rect& rect, Visit visit) const {
   }
 }
 
-void Grid::Query(const Rect& rect, std::vector<Run>& runs) const {
-  ForEachBucket(rect, [&](const Bucket& bucket) { runs.push_back(bucket.run()); });
+void Grid::Query(const Window& window, std::vector<Run>& runs) const {
+  ForEachBucket(window, [&](const Bucket& bucket) { runs.push_back(bucket.run()); });
 }
 
 void Grid::Outline(const Rect& rect, std::vector<Rect>& cells) const {
-  const double size = 1 / cells_per_unit_;
-  ForEachBucket(rect, [&](const Bucket& bucket) {
-    const double x = static_cast<double>(Line(bucket[0].home.x)) * size;
-    const double y = static_cast<double>(Line(bucket[0].home.y)) * size;
-    cells.push_back({x, y, x + size, y + size});
+  ForEachBucket(Window(rect), [&](const Bucket& bucket) {
+    cells.push_back(RectOf(Line(bucket[0].home.x), Line(bucket[0].home.y)));
   });
 }
 

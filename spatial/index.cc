@@ -13,7 +13,7 @@ std::unique_ptr<Index> MakeIndex(IndexKind kind, double radius, Offsets& offsets
   if (kind == IndexKind::kQuadtree) {
     return std::make_unique<Quadtree>(exact(radius / 4), offsets, pool);
   }
-  return std::make_unique<Grid>(exact(radius), offsets, pool);
+  return std::make_unique<Grid>(exact(radius / 4), exact(radius), offsets, pool);
 }
 
 }  // namespace ambit::spatial

@@ -6,21 +6,9 @@
 #include "ambit/geometry.h"
 #include "spatial/bucket.h"
 #include "spatial/pool.h"
+#include "spatial/window.h"
 
 namespace ambit::spatial {
-
-// On the ground plane, border included.
-struct Rect {
-  double min_x = 0;
-  double min_y = 0;
-  double max_x = 0;
-  double max_y = 0;
-
-  static Rect Around(const Vector3& center, double radius) {
-    return {center.x - radius, center.y - radius, center.x + radius, center.y + radius};
-  }
-  Rect Grown(double by) const { return {min_x - by, min_y - by, max_x + by, max_y + by}; }
-};
 
 // Sorts entries into buckets by the x and y of their homes, which may lie anywhere within +/-2^44.
 // Queries may run together, but never beside a mutation.
@@ -34,11 +22,11 @@ class Index {
   // Remove, then Insert, for one key. Quicker when the two share a bucket.
   virtual void Replace(const Entry& old, const Entry& entry) = 0;
 
-  // Appends runs that hold every entry in `rect` once, and others besides. They are valid until the
-  // next mutation.
-  virtual void Query(const Rect& rect, std::vector<Run>& runs) const = 0;
+  // Appends runs that hold every entry in `window` once, and others besides. They are valid until
+  // the next mutation.
+  virtual void Query(const Window& window, std::vector<Run>& runs) const = 0;
 
-  // Appends the outline of each bucket that Query would give, for drawing.
+  // Appends the outline of each bucket around `rect`, for drawing.
   virtual void Outline(const Rect& rect, std::vector<Rect>& cells) const = 0;
 };
 

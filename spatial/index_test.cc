@@ -36,9 +36,9 @@ class Indexes : public testing::TestWithParam<IndexKind> {
     if (const auto node = entries_.extract(key)) index_->Remove(node.mapped());
   }
 
-  std::vector<Entry> Candidates(const Rect& rect) const {
+  std::vector<Entry> Candidates(const Window& window) const {
     std::vector<spatial::Run> runs;
-    index_->Query(rect, runs);
+    index_->Query(window, runs);
     std::vector<Entry> found;
     for (const spatial::Run run : runs) {
       for (const Block& block : run) {
@@ -51,17 +51,33 @@ class Indexes : public testing::TestWithParam<IndexKind> {
   }
 
   void ExpectScan(const Rect& rect) const {
+    ExpectScan(Window(rect), [&](const Vector3& home) { return Holds(rect, home); });
+  }
+
+  // The ring whose borders pass through `a` and `b`.
+  void ExpectScan(const Vector3& center, const Vector3& a, const Vector3& b) const {
+    const auto distance = [&](const Vector3& p) {
+      return std::hypot(p.x - center.x, p.y - center.y);
+    };
+    const double inner = std::min(distance(a), distance(b));
+    const double outer = std::max(distance(a), distance(b));
+    ExpectScan(Window::Ring(center, inner, outer), [&](const Vector3& home) {
+      return inner <= distance(home) && distance(home) <= outer;
+    });
+  }
+
+  void ExpectScan(const Window& window, const std::function<bool(const Vector3&)>& holds) const {
     std::vector<Key> found, expected;
-    for (const Entry& entry : Candidates(rect)) {
+    for (const Entry& entry : Candidates(window)) {
       const auto known = entries_.find(entry.key);
       ASSERT_TRUE(known != entries_.end() && known->second.home == entry.home &&
                   known->second.reach == entry.reach)
           << "stale key " << entry.key;
-      if (Holds(rect, entry.home)) found.push_back(entry.key);
+      if (holds(entry.home)) found.push_back(entry.key);
     }
     std::ranges::sort(found);
     for (const auto& [key, entry] : entries_) {
-      if (Holds(rect, entry.home)) expected.push_back(key);
+      if (holds(entry.home)) expected.push_back(key);
     }
     ASSERT_EQ(found, expected);
   }
@@ -84,8 +100,9 @@ class Indexes : public testing::TestWithParam<IndexKind> {
         ExpectScan(
             {std::min(a.x, b.x), std::min(a.y, b.y), std::max(a.x, b.x), std::max(a.y, b.y)});
         ExpectScan(Rect::Around(a, dice.Pick({0.0, kQueryRadius, 1e21})));
+        ExpectScan(point(), a, b);
       }
-      EXPECT_TRUE(Candidates(Rect::Around({}, 1e21)).empty());
+      EXPECT_TRUE(Candidates(Window::Ring({}, 0, 1e21)).empty());
     }
   }
 
@@ -123,7 +140,14 @@ TEST_P(Indexes, LeaveOutMostOfWhatIsFar) {
   Reset(kQueryRadius);
   Dice dice(1);
   for (Key key = 0; key < kKeys; ++key) Put(key, {dice.Whole(2'000), dice.Whole(2'000), 0});
-  EXPECT_LT(Candidates(Rect::Around({300, -700, 0}, kQueryRadius)).size(), kKeys / 5);
+  EXPECT_LT(Candidates(Window::Ring({300, -700, 0}, 0, kQueryRadius)).size(), kKeys / 5);
+}
+
+TEST_P(Indexes, LeaveOutACrowdInTheHoleOfARing) {
+  Reset(kQueryRadius);
+  Dice dice(1);
+  for (Key key = 0; key < kKeys; ++key) Put(key, {dice.Whole(30), dice.Whole(30), 0});
+  EXPECT_LT(Candidates(Window::Ring({}, kQueryRadius, kQueryRadius)).size(), kKeys / 2);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Indexes, testing::Values(IndexKind::kGrid, IndexKind::kQuadtree),

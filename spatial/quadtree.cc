@@ -138,31 +138,31 @@ void Quadtree::Merge(NodeId node, Bucket& into) {
 }
 
 template <typename Visit>
-void Quadtree::ForEachLeaf(NodeId node, const Square& square, const Rect& rect,
+void Quadtree::ForEachLeaf(NodeId node, const Square& square, const Window& window,
                            Visit& visit) const {
   const NodeId children = nodes_[node].children;
   if (children == kNone<NodeId>) {
-    if (nodes_[node].count > 0) visit(buckets_[node], square);
+    const Rect cell = Rect::Around({square.x, square.y}, square.half);
+    if (nodes_[node].count > 0 && !window.Misses(cell)) visit(buckets_[node], cell);
     return;
   }
+  const Rect& rect = window.bounds();
   const bool west = rect.min_x < square.x, east = rect.max_x >= square.x;
   const bool south = rect.min_y < square.y, north = rect.max_y >= square.y;
-  if (west && south) ForEachLeaf(Child(children, 0), square.Quarter(0), rect, visit);
-  if (east && south) ForEachLeaf(Child(children, 1), square.Quarter(1), rect, visit);
-  if (west && north) ForEachLeaf(Child(children, 2), square.Quarter(2), rect, visit);
-  if (east && north) ForEachLeaf(Child(children, 3), square.Quarter(3), rect, visit);
+  if (west && south) ForEachLeaf(Child(children, 0), square.Quarter(0), window, visit);
+  if (east && south) ForEachLeaf(Child(children, 1), square.Quarter(1), window, visit);
+  if (west && north) ForEachLeaf(Child(children, 2), square.Quarter(2), window, visit);
+  if (east && north) ForEachLeaf(Child(children, 3), square.Quarter(3), window, visit);
 }
 
-void Quadtree::Query(const Rect& rect, std::vector<Run>& runs) const {
-  auto visit = [&](const Bucket& bucket, const Square&) { runs.push_back(bucket.run()); };
-  ForEachLeaf(kRoot, {.half = root_half_}, rect, visit);
+void Quadtree::Query(const Window& window, std::vector<Run>& runs) const {
+  auto visit = [&](const Bucket& bucket, const Rect&) { runs.push_back(bucket.run()); };
+  ForEachLeaf(kRoot, {.half = root_half_}, window, visit);
 }
 
 void Quadtree::Outline(const Rect& rect, std::vector<Rect>& cells) const {
-  auto visit = [&](const Bucket&, const Square& square) {
-    cells.push_back(Rect::Around({square.x, square.y}, square.half));
-  };
-  ForEachLeaf(kRoot, {.half = root_half_}, rect, visit);
+  auto visit = [&](const Bucket&, const Rect& cell) { cells.push_back(cell); };
+  ForEachLeaf(kRoot, {.half = root_half_}, Window(rect), visit);
 }
 
 }  // namespace ambit::spatial

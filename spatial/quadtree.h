@@ -18,7 +18,7 @@ class Quadtree final : public Index {
   void Insert(const Entry& entry) override;
   void Remove(const Entry& entry) override;
   void Replace(const Entry& old, const Entry& entry) override;
-  void Query(const Rect& rect, std::vector<Run>& runs) const override;
+  void Query(const Window& window, std::vector<Run>& runs) const override;
   void Outline(const Rect& rect, std::vector<Rect>& cells) const override;
 
  private:
@@ -42,7 +42,7 @@ class Quadtree final : public Index {
   void Merge(NodeId node, Bucket& into);
 
   template <typename Visit>
-  void ForEachLeaf(NodeId node, const Square& square, const Rect& rect, Visit& visit) const;
+  void ForEachLeaf(NodeId node, const Square& square, const Window& window, Visit& visit) const;
 
   double smallest_half_;
   double root_half_;

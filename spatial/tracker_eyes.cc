@@ -121,18 +121,21 @@ void Tracker::BuildShell(Eye& eye, ListHeld list_held, Scratch& scratch) const {
                     .position = metric_.Upright(eye.position),
                     .stride = Distance(eye.position, eye.scanned_at),
                     .skip_outside = metric_.outer() > 1 && list_held(scratch.held)};
+  for (const PointId id : scratch.held) point_catalog_.Prefetch(Raw(id));
   eye.shell.Open();
   point_catalog_.Search(eye.layer, probe, scratch.search,
                         [&](const Hit& anchor) { AddToShell(eye, anchor); });
   for (const PointId id : scratch.held) {
-    if (!is_anchor(id)) continue;
+    if (!point_catalog_.filed(Raw(id))) continue;
+    const Shelf& shelf = point_catalog_.shelf(Raw(id));
+    if (shelf.mute) continue;
     const Entry& entry = point_catalog_.entry(Raw(id));
     const double reach =
         entry.reach * eye.filed.reach * metric_.outer() + entry.slack + eye.filed.slack;
     const double distance_squared = metric_.DistanceSquared(
-        metric_.Upright(entry.home), metric_.Upright(eye.filed.home), flat(id));
+        metric_.Upright(entry.home), metric_.Upright(eye.filed.home), shelf.flat);
     if (distance_squared <= reach * reach * (1 + kRelativeError) + kAbsoluteError) {
-      AddToShell(eye, {entry, flat(id), /*outer=*/true});
+      AddToShell(eye, {entry, shelf.flat, /*outer=*/true});
     }
   }
   eye.shell.Seal();
