@@ -69,6 +69,8 @@ Judge::Docket Judge::GatherFor(Seat seat) {
   const auto list_held = [&](std::vector<Slot>& held) {
     if (connection.views.size() > 1) return false;
     connection.lingering.ForEach([&](Slot slot) { held.push_back(slot); });
+    // One that jumped may be about to start.
+    held.insert(held.end(), connection.suspects.begin(), connection.suspects.end());
     return true;
   };
   bool jumped = false;

@@ -57,6 +57,15 @@ TEST(Property, CrowdsMatchTheReference) {
   }
 }
 
+TEST(Property, LongLingersBeyondAWideMarginMatchTheReference) {
+  for (const std::uint64_t seed : Seeds(6)) {
+    Story story = Crowd(seed, {.entities = 200, .connections = 30, .ticks = 300});
+    story.config.leave_margin = seed % 2 == 0 ? 0.3 : 1;
+    story.config.linger_seconds = 2;
+    ASSERT_EQ(FaultOf(story), "") << "seed " << seed;
+  }
+}
+
 TEST(Property, DeltasDoNotDependOnTheIndex) {
   for (const std::uint64_t seed : Seeds(4)) {
     for (const Story& story : {Tangle(seed), Chains(seed),

@@ -165,6 +165,28 @@ TEST(Hysteresis, AFollowerJoinsALeaderInTheTickThatItStartsToLinger) {
   EXPECT_EQ(match.Tick({.time = 5}), Left({11, 10}));
 }
 
+TEST(Hysteresis, ComingBackStartsTheLingerAfresh) {
+  Match match({{.id = 10, .position = kClose}}, {.linger_seconds = 4});
+  match.Tick({.time = 1, .moves = Moving({10}, kAway)});
+  match.Tick({.time = 2, .moves = Moving({10}, kClose)});
+  match.Tick({.time = 3, .moves = Moving({10}, kAway)});
+  EXPECT_EQ(match.Tick({.time = 5.9}), News());
+  EXPECT_EQ(match.Tick({.time = 6}), Left({10}));
+}
+
+// The tracker's work differs from one step of a walk to the next, so each is tried.
+TEST(Hysteresis, AWalkerCatchesUpWithWhatJumpedJustPastTheMargin) {
+  for (int jump = 1; jump < 10; ++jump) {
+    Match match({{.id = 10, .position = kClose}}, {.leave_margin = 1, .linger_seconds = 1});
+    for (int step = 1; step <= jump + 3; ++step) {
+      Moves moves = Moving({kBody}, {20.0 * step, 0, 0});
+      if (step == jump) moves.Add(10, {20.0 * step + 30'050, 0, 0});
+      match.Tick({.moves = moves});
+    }
+    ASSERT_EQ(match.Why(10), kWithinLeaveMargin) << "a jump in step " << jump;
+  }
+}
+
 TEST(Hysteresis, DelaysNothingButDistanceAndIsThenForgotten) {
   const Entity away{.id = 10, .position = kAway};
   const std::vector<Changes> endings = {
