@@ -36,6 +36,7 @@ Entities::Entities(spatial::Pool& pool)
 Slot Entities::Add(EntityId id) {
   const Slot slot = free_slots_.Take();
   nodes_.Reach(slot) = {.id = id};
+  siblings_.Reach(slot) = {};
   if (placed_.size() < nodes_.size()) placed_.push_back(false);
   slots_[id] = slot;
   return slot;
@@ -75,19 +76,18 @@ void Entities::SetStanding(Slot slot, Standing standing) {
   node.reason = standing.reason;
   if (node.leader == standing.leader) return;
 
-  if (node.next_follower != kNoSlot) {
-    nodes_[node.next_follower].previous_follower = node.previous_follower;
-  }
-  if (node.previous_follower != kNoSlot) {
-    nodes_[node.previous_follower].next_follower = node.next_follower;
+  auto& [next, previous] = siblings_[slot];
+  if (next != kNoSlot) siblings_[next].previous = previous;
+  if (previous != kNoSlot) {
+    siblings_[previous].next = next;
   } else if (node.leader != kNoSlot) {
-    nodes_[node.leader].first_follower = node.next_follower;
+    nodes_[node.leader].first_follower = next;
   }
   node.leader = standing.leader;
-  node.previous_follower = node.next_follower = kNoSlot;
+  previous = next = kNoSlot;
   if (node.leader == kNoSlot) return;
-  node.next_follower = std::exchange(nodes_[node.leader].first_follower, slot);
-  if (node.next_follower != kNoSlot) nodes_[node.next_follower].previous_follower = slot;
+  next = std::exchange(nodes_[node.leader].first_follower, slot);
+  if (next != kNoSlot) siblings_[next].previous = slot;
 }
 
 void Entities::AddDependents(spatial::HandleSet<Slot>& found, size_t from, int links) const {

@@ -65,7 +65,8 @@ struct Standing {
 
 enum class LinksRow : std::uint32_t { kEmpty = 0 };
 
-struct Node {
+// Two to a cache line.
+struct alignas(32) Node {
   EntityId id = 0;
   Flags flags;
   // An anchor without links: only range decides, for a connection that does not name it.
@@ -77,8 +78,6 @@ struct Node {
   Slot leader = kNoSlot;
   Slot leader_before = kNoSlot;
   Slot first_follower = kNoSlot;
-  Slot next_follower = kNoSlot;
-  Slot previous_follower = kNoSlot;
   LinksRow links = LinksRow::kEmpty;
 };
 
@@ -99,6 +98,7 @@ class Entities {
   const Node& operator[](Slot slot) const { return nodes_[slot]; }
   void Prefetch(Slot slot) const { nodes_.Prefetch(slot); }
   const Links& links(Slot slot) const { return links_[nodes_[slot].links]; }
+  Slot next_follower(Slot slot) const { return siblings_[slot].next; }
   bool placed(Slot slot) const { return placed_[Raw(slot)]; }
   // False for a slot that is free or was removed in this tick.
   bool alive(Slot slot) const { return Find(nodes_[slot].id) == slot; }
@@ -121,11 +121,18 @@ class Entities {
   void AddDependents(spatial::HandleSet<Slot>& found, size_t from, int links) const;
 
  private:
+  // The followers of one leader form a list.
+  struct Siblings {
+    Slot next = kNoSlot;
+    Slot previous = kNoSlot;
+  };
+
   void IndexLinks(Slot slot, bool present);
 
   spatial::PoolMap<EntityId, Slot> slots_;
   spatial::HandleSource<Slot> free_slots_;
   spatial::Table<Slot, Node> nodes_;
+  spatial::Table<Slot, Siblings> siblings_;
   std::vector<bool> placed_;  // Apart from the nodes, because every move reads it.
   spatial::HandleSource<LinksRow> free_links_;
   spatial::Table<LinksRow, Links> links_;

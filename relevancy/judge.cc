@@ -65,10 +65,12 @@ Judge::Docket Judge::GatherFor(Seat seat) {
   }
   const size_t overdue = suspects_.size() - first;
 
-  // With several viewers, one may hold a pair that another has outside its margin.
   const auto list_held = [&](std::vector<Slot>& held) {
+    constexpr size_t kMostWorthListing = 1'024;
+    if (connection.lingering.items().size() > kMostWorthListing) return false;
+    // With several viewers, one may hold a pair that another has outside its margin.
     if (connection.views.size() > 1) return false;
-    connection.lingering.ForEach([&](Slot slot) { held.push_back(slot); });
+    for (const auto& [since, slot] : connection.lingering.items()) held.push_back(slot);
     // One that jumped may be about to start.
     held.insert(held.end(), connection.suspects.begin(), connection.suspects.end());
     return true;
@@ -170,7 +172,7 @@ void Judge::AddFollowers() {
   for (int link = 0; link < kMaxLinks && next < seen_.members().size(); ++link) {
     for (const size_t end = seen_.members().size(); next < end; ++next) {
       for (Slot slot = entities[seen_.members()[next]].first_follower; slot != kNoSlot;
-           slot = entities[slot].next_follower) {
+           slot = entities.next_follower(slot)) {
         if (seen_.Insert(slot)) to_walk_.Insert(slot);
       }
     }

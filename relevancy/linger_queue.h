@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 
 #include "relevancy/connections.h"
+#include "relevancy/fifo.h"
 #include "spatial/pool.h"
 
 namespace ambit::relevancy {
@@ -13,29 +13,32 @@ namespace ambit::relevancy {
 class LingerQueue {
  public:
   LingerQueue(double linger_seconds, spatial::Pool& pool)
-      : linger_seconds_(linger_seconds), items_(&pool) {}
+      : linger_seconds_(linger_seconds), queue_(&pool) {}
 
   // `since` never goes back.
   void Push(Seat seat, Slot slot, double since) {
     std::uint64_t& latest = latest_.Reach(slot);
-    items_.push_back({since, latest, seat});
-    latest = first_ + items_.size() - 1;
+    queue_.Push({since, latest, seat});
+    latest = first_ + queue_.items().size() - 1;
   }
 
   // Takes out the pairs whose time is up, and calls `visit(Seat)` for each.
   template <typename Visit>
   void Expire(double now, Visit visit) {
-    for (; !items_.empty() && now - items_.front().since >= linger_seconds_; ++first_) {
-      visit(items_.front().seat);
-      items_.pop_front();
-    }
+    queue_.PopWhile([&](const Item& item) {
+      if (now - item.since < linger_seconds_) return false;
+      visit(item.seat);
+      ++first_;
+      return true;
+    });
   }
 
   template <typename Visit>
   void ForEachSeat(Slot slot, Visit visit) const {
     if (Raw(slot) >= latest_.size()) return;
-    for (std::uint64_t n = latest_[slot]; n >= first_; n = items_[n - first_].earlier) {
-      visit(items_[n - first_].seat);
+    const std::span<const Item> items = queue_.items();
+    for (std::uint64_t n = latest_[slot]; n >= first_; n = items[n - first_].earlier) {
+      visit(items[n - first_].seat);
     }
   }
 
@@ -47,7 +50,7 @@ class LingerQueue {
   };
 
   double linger_seconds_;
-  std::pmr::deque<Item> items_;
+  Fifo<Item> queue_;
   std::uint64_t first_ = 1;  // The number of the front item.
   spatial::Table<Slot, std::uint64_t> latest_;
 };

@@ -105,7 +105,7 @@ class Catalog {
     size_t count = 0;
     Extremes extremes;  // Since it was last empty.
   };
-  struct Filing {
+  struct alignas(64) Filing {
     Entry entry;
     Band* band = nullptr;
   };

@@ -63,7 +63,7 @@ size_t MatchBlocksAs(std::span<const Run> runs, const Probe probe, Match* HWY_RE
   const auto own_slack = hn::Set(d, probe.entry.slack + kAbsoluteError);
   const auto spare_slack = hn::Set(d, probe.entry.slack - probe.stride);
   const auto error = hn::Set(d, kRelativeError);
-  const std::uint32_t keep_outside = probe.skip_outside ? 0 : ~0U;
+  const auto keep_outside = hn::FirstN(d, probe.skip_outside ? 0 : hn::Lanes(d));
 
   size_t count = 0;
   for (const Run run : runs) {
@@ -80,17 +80,18 @@ size_t MatchBlocksAs(std::span<const Run> runs, const Probe probe, Match* HWY_RE
         if constexpr (kSeek == Seek::kNearRim) {
           sought = hn::And(sought, NotShortOf(from_home, outer_rim, width));
         }
-        std::uint32_t near_outer = Bits(d, sought);
         if constexpr (kTwoRims) {
           const auto rim = hn::Mul(reach, inner_reach);
-          const std::uint32_t near_inner =
-              Bits(d, hn::And(NotBeyond(from_home, rim, width), NotShortOf(from_home, rim, width)));
+          const auto near_inner =
+              hn::And(NotBeyond(from_home, rim, width), NotShortOf(from_home, rim, width));
           const auto from_here = SquaredDistances(d, block, i, probe.position, height);
           const auto doubt = hn::Sub(width, spare_slack);
-          inner |= (near_inner & (near_outer | Bits(d, NotShortOf(from_here, rim, doubt)))) << i;
-          near_outer &= near_inner | keep_outside | Bits(d, NotBeyond(from_here, outer_rim, doubt));
+          inner |= Bits(d, hn::And(near_inner, hn::Or(sought, NotShortOf(from_here, rim, doubt))))
+                   << i;
+          sought = hn::And(sought, hn::Or(hn::Or(near_inner, keep_outside),
+                                          NotBeyond(from_here, outer_rim, doubt)));
         }
-        outer |= near_outer << i;
+        outer |= Bits(d, sought) << i;
       }
       matches[count] = {&block, static_cast<std::uint16_t>(outer),
                         static_cast<std::uint16_t>(inner)};

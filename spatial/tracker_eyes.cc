@@ -121,11 +121,14 @@ void Tracker::BuildShell(Eye& eye, ListHeld list_held, Scratch& scratch) const {
                     .position = metric_.Upright(eye.position),
                     .stride = Distance(eye.position, eye.scanned_at),
                     .skip_outside = metric_.outer() > 1 && list_held(scratch.held)};
-  for (const PointId id : scratch.held) point_catalog_.Prefetch(Raw(id));
   eye.shell.Open();
   point_catalog_.Search(eye.layer, probe, scratch.search,
                         [&](const Hit& anchor) { AddToShell(eye, anchor); });
-  for (const PointId id : scratch.held) {
+  for (size_t i = 0; i < scratch.held.size(); ++i) {
+    if (constexpr size_t kLookAhead = 12; i + kLookAhead < scratch.held.size()) {
+      point_catalog_.Prefetch(Raw(scratch.held[i + kLookAhead]));
+    }
+    const PointId id = scratch.held[i];
     if (!point_catalog_.filed(Raw(id))) continue;
     const Shelf& shelf = point_catalog_.shelf(Raw(id));
     if (shelf.mute) continue;
