@@ -49,7 +49,7 @@ const Answer& AnswerOrExit(Client& world) {
 void GameThread(benchmark::State& state) {
   const auto server = ValueOrExit(service::Server::Start(LocalServer()));
   const auto scene = ValueOrExit(MakeScene({.name = "match"}));
-  const auto world = OpenRemote("bench", scene->config(), {.address = server->address()});
+  const auto world = OpenRemote(kWorld, scene->config(), {.address = server->address()});
   Changes changes;
   scene->Next(changes);
   Commit(changes, *world);
@@ -86,14 +86,14 @@ void Rebuild(benchmark::State& state) {
   for ([[maybe_unused]] auto round : state) {
     const auto server = ValueOrExit(service::Server::Start(LocalServer()));
     const RemoteOptions options{.address = server->address()};
-    const auto world = OpenRemote("bench", scene->config(), options);
+    const auto world = OpenRemote(kWorld, scene->config(), options);
     loading += Seconds([&] {
       Commit(load, *world);
       AnswerOrExit(*world);
     });
 
     // A second client of the same name replaces the world, and deletes it on closing.
-    auto usurper = OpenRemote("bench", scene->config(), options);
+    auto usurper = OpenRemote(kWorld, scene->config(), options);
     usurper->Commit();
     AnswerOrExit(*usurper);
     usurper.reset();

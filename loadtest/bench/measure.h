@@ -18,6 +18,8 @@
 
 namespace ambit::loadtest {
 
+inline constexpr char kWorld[] = "bench";
+
 // A benchmark that cannot run, or gets a wrong answer, fails the whole program.
 void OkOrExit(const absl::Status& status);
 

@@ -19,7 +19,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr char kWorld[] = "bench";
 constexpr int kWarmUpTicks = 240;  // Until every player has landed.
 
 // A server without its sockets, and with one world.

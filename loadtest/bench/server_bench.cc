@@ -19,7 +19,6 @@ namespace ambit::loadtest {
 namespace {
 
 using Stub = v1::InterestService::Stub;
-constexpr char kWorld[] = "bench";
 
 void Require(bool holds, const std::string& otherwise) {
   if (!holds) OkOrExit(absl::InternalError(otherwise));
