@@ -99,9 +99,10 @@ void Grid::ForEachBucket(const Window& window, Visit visit) const {
     }
     return;
   }
+  const bool worth_sifting = covered > 16;
   for (std::int64_t column = left; column <= right; ++column) {
     for (std::int64_t row = bottom; row <= top; ++row) {
-      if (window.Misses(RectOf(column, row))) continue;
+      if (worth_sifting && window.Misses(RectOf(column, row))) continue;
       if (const auto cell = cells_.find(Cell(column, row)); cell != cells_.end()) {
         visit(cell->second);
       }
