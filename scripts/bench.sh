@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Measures every speed and memory target, prints the tables and draws the chart. It needs an idle
-# machine. The raw figures stay in build/bench/.
+# Measures every speed and memory target, prints the tables and draws the chart. It takes about
+# fifteen minutes of an idle machine. The raw figures stay in build/bench/.
 #
 #   scripts/bench.sh                            everything
 #   scripts/bench.sh --publish                  and rewrite docs/performance.md and its chart
@@ -14,7 +14,9 @@ readonly bin=build/bin out=build/bench
 readonly search_seconds=90 trial_ticks=300 trial_seconds=13 first_guess=16 most_worlds=256
 
 filter=
-bench_arguments=()
+# A shared machine's speed drifts over seconds, so the repeats are shuffled and their median counts.
+bench_arguments=(--benchmark_repetitions=5 --benchmark_enable_random_interleaving
+  --benchmark_display_aggregates_only)
 report_arguments=()
 for argument in "$@"; do
   case $argument in

@@ -16,12 +16,11 @@ void OkOrExit(const absl::Status& status) {
   std::exit(1);
 }
 
-void Register(const std::string& name, int iterations,
-              std::function<void(benchmark::State&)> body) {
-  benchmark::RegisterBenchmark(name.c_str(), std::move(body))
-      ->Iterations(iterations)
-      ->UseManualTime()
-      ->Unit(benchmark::kMillisecond);
+void Register(const std::string& name, int iterations, std::function<void(benchmark::State&)> body,
+              Duration duration) {
+  auto* registered = benchmark::RegisterBenchmark(name.c_str(), std::move(body));
+  registered->Iterations(iterations)->UseManualTime()->Unit(benchmark::kMillisecond);
+  if (duration == Duration::kLong) registered->Repetitions(1);
 }
 
 double Seconds(absl::FunctionRef<void()> work) {

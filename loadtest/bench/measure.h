@@ -30,7 +30,10 @@ T ValueOrExit(absl::StatusOr<T> value) {
 }
 
 // Registers a benchmark of exactly `iterations`, each of which `body` times itself.
-void Register(const std::string& name, int iterations, std::function<void(benchmark::State&)> body);
+// One that takes ten seconds or more averages a machine's moods by itself, and is never repeated.
+enum class Duration { kShort, kLong };
+void Register(const std::string& name, int iterations, std::function<void(benchmark::State&)> body,
+              Duration duration = Duration::kShort);
 
 double Seconds(absl::FunctionRef<void()> work);
 double Percentile(std::vector<double> samples, double percent);

@@ -126,9 +126,12 @@ void TimeObservers(benchmark::State& state, bool schedule) {
 }  // namespace
 
 void RegisterObserverBenchmarks() {
-  Register("observers/match", 900, [](benchmark::State& state) { TimeObservers(state, false); });
-  Register("observers/match_scheduled", 900,
-           [](benchmark::State& state) { TimeObservers(state, true); });
+  Register(
+      "observers/match", 900, [](benchmark::State& state) { TimeObservers(state, false); },
+      Duration::kLong);
+  Register(
+      "observers/match_scheduled", 900, [](benchmark::State& state) { TimeObservers(state, true); },
+      Duration::kLong);
 }
 
 }  // namespace ambit::loadtest

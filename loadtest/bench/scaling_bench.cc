@@ -168,7 +168,7 @@ void RegisterScalingBenchmarks() {
   }
   Register("burst/join", 1000, TimeJoins);
   Register("burst/drop", 50, TimeDrop);
-  Register("churn/match", 100'000, MeasureChurn);
+  Register("churn/match", 100'000, MeasureChurn, Duration::kLong);
 }
 
 }  // namespace ambit::loadtest

@@ -215,7 +215,7 @@ void RegisterServerBenchmarks() {
     Register(std::string("server/") + scene, ticks,
              [scene = scene](benchmark::State& state) { TimeServer(state, scene); });
   }
-  Register("wire/match", 300, TimeWire);
+  Register("wire/match", 300, TimeWire, Duration::kLong);
 }
 
 }  // namespace ambit::loadtest
