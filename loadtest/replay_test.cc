@@ -96,7 +96,7 @@ class RecordingTest : public testing::Test {
     options.verify = true;
     auto replay = Replay::Run(path, {.address = server->address()}, options);
     if (!replay.ok()) return replay.status();
-    const ReplayOutcome outcome = (*replay)->outcome();
+    ReplayOutcome outcome = (*replay)->outcome();
     EXPECT_EQ(server->world_count(), 1);
     replay->reset();
     return outcome;

@@ -18,7 +18,7 @@ class Results:
         self.context: dict[str, Any] = saved["context"]
         self._runs: dict[str, dict[str, Any]] = {}
         for run in saved["benchmarks"]:
-            name = re.sub(r"/(iterations:\d+|repeats:\d+|manual_time|real_time)", "", run["run_name"])
+            name = re.sub(r"/(\w+:\d+|manual_time|real_time)", "", run["run_name"])
             if run.get("error_occurred"):
                 raise ValueError(f"{name} failed: {run['error_message']}")
             if run.get("aggregate_name", "median") == "median":
