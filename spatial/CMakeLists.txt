@@ -12,4 +12,5 @@ if(AMBIT_SANITIZE STREQUAL "thread")
   set_source_files_properties(workers_tbb.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 
-ambit_test(spatial_test SOURCES index_test.cc workers_test.cc LIBRARIES ambit_spatial)
+ambit_test(spatial_test
+  SOURCES index_test.cc kernels_test.cc workers_test.cc LIBRARIES ambit_spatial)

@@ -156,22 +156,22 @@ size_t FindOddMoversOnTarget(std::span<const Mover> movers, const Spot* HWY_REST
   size_t count = 0;
   for (size_t first = 0; first < movers.size(); first += kBatch) {
     const size_t size = std::min(kBatch, movers.size() - first);
-    HWY_ALIGN float batch[kBatch][4];
+    HWY_ALIGN float batch[4 * kBatch];
     HWY_ALIGN float zones[kBatch];
     // The lanes past the end must hold something.
     const size_t last = (size - 1) / hn::Lanes(d) * hn::Lanes(d);
-    for (size_t i = 0; i < 4; ++i) hn::Store(hn::Zero(d), d, batch[last] + i * hn::Lanes(d));
+    for (size_t i = 0; i < 4; ++i) hn::Store(hn::Zero(d), d, batch + 4 * last + i * hn::Lanes(d));
     hn::Store(hn::Zero(d), d, zones + last);
     for (size_t i = 0; i < size; ++i) {
       const Mover mover = movers[first + i];
-      std::memcpy(batch[i], &spots[mover.key], sizeof(Spot));
+      std::memcpy(batch + 4 * i, &spots[mover.key], sizeof(Spot));
       zones[i] = static_cast<float>(mover.zone);
     }
 
     std::uint64_t sure = 0;
     for (size_t i = 0; i < size; i += hn::Lanes(d)) {
       hn::Vec<decltype(d)> x, y, z, radius;
-      hn::LoadInterleaved4(d, batch[i], x, y, z, radius);
+      hn::LoadInterleaved4(d, batch + 4 * i, x, y, z, radius);
       const auto distance =
           hn::Sqrt(SquaredLength(hn::Sub(x, eye_x), hn::Sub(y, eye_y), hn::Sub(z, eye_z)));
       const auto error = hn::MulAdd(distance, relative_error, absolute_error);
