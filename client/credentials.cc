@@ -64,8 +64,9 @@ absl::Status CheckPems(const TlsOptions& tls, const Pems& pems) {
     return BadFile("tls.ca_file", tls.ca_file, "holds no certificate");
   }
   if (tls.cert_file.empty()) return absl::OkStatus();
-  if (certificate == nullptr)
+  if (certificate == nullptr) {
     return BadFile("tls.cert_file", tls.cert_file, "holds no certificate");
+  }
   if (key == nullptr) return BadFile("tls.key_file", tls.key_file, "holds no unencrypted key");
   if (X509_check_private_key(certificate, key) == 1) return absl::OkStatus();
   return BadFile("tls.key_file", tls.key_file, "is not the key of tls.cert_file");

@@ -178,8 +178,9 @@ class GrpcTransport final : public Transport {
   std::unique_ptr<grpc::ClientContext> NewContext() {
     // A failed channel refuses calls until gRPC's own backoff has passed and a thread has polled
     // it. A new one looks the address up and connects for this very call.
-    if (channel_->GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_TRANSIENT_FAILURE)
+    if (channel_->GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_TRANSIENT_FAILURE) {
       NewChannel();
+    }
     RefreshToken();
     auto context = std::make_unique<grpc::ClientContext>();
     context->AddMetadata("ambit-world", name_);

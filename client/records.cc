@@ -91,8 +91,9 @@ EntityId Records::Leader(const Entity& entity) const {
     return rides ? entity.movement_base.entity : 0;
   }
   if (entity.use_owner_relevancy && entity.owner != 0) return entity.owner;
-  if (entity.only_relevant_to_owner || !entity.position || !inherits(entity.attach_parent))
+  if (entity.only_relevant_to_owner || !entity.position || !inherits(entity.attach_parent)) {
     return 0;
+  }
   const Entity* parent = Find(entity.attach_parent.entity);
   return parent != nullptr && parent->position ? parent->id : 0;
 }

@@ -83,8 +83,9 @@ void ToldSets::Subtract(Set& set, const FormerWorld& former, Delta& delta) {
 
   std::vector<std::pair<int, EntityId>> deepest_first;
   for (auto& [id, member] : set.members) {
-    if (!std::exchange(member.kept, false))
+    if (!std::exchange(member.kept, false)) {
       deepest_first.emplace_back(-former.FateOf(id).depth, id);
+    }
   }
   std::ranges::sort(deepest_first);
   for (const auto& [depth, id] : deepest_first) {

@@ -35,8 +35,9 @@ absl::StatusOr<Waypoint> ReadWaypoint(const CsvTable& table, const CsvRow& row,
     const std::string name(kColumns[column]);
     if (row.cells[column].empty()) return ErrorOnLine(row.line, name + " is empty");
     const absl::StatusOr<double> value = numbers.Parse(row.cells[column]);
-    if (!value.ok())
+    if (!value.ok()) {
       return ErrorOnLine(row.line, absl::StrCat(name, " ", value.status().message()));
+    }
     values[column] = *value;
   }
   const Vector3 position{values[kX], values[kY], values[kZ]};

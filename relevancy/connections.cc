@@ -196,8 +196,9 @@ void Connections::WatchAll(Seat seat) {
     }
 
     for (const Slot own : {view.real_viewer, view.view_target}) {
-      if (own != kNoSlot && !connection.HasLayer(entities_.links(own).layer))
+      if (own != kNoSlot && !connection.HasLayer(entities_.links(own).layer)) {
         off_layer_.insert(seat);
+      }
     }
   }
 }

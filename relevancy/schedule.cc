@@ -158,8 +158,9 @@ bool Schedule::List(AccountId id) {
 bool Schedule::IsHeldBack(const Account& account) const {
   const ConnectionState& connection = state_.connections[account.seat];
   if (connection.lingering.empty()) return false;
-  if (IsPlain(state_.entities[account.slot], connection))
+  if (IsPlain(state_.entities[account.slot], connection)) {
     return (connection.pairs.Get(account.slot) & kLingers) != 0;
+  }
   return Verdict(state_, connection, account.slot) == Reason::kLingering;
 }
 

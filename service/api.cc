@@ -198,8 +198,9 @@ absl::Status TickStream::Tick(v1::TickRequest& request, Send send, const absl::C
     // Each reused delta would keep the largest lists that it ever held.
     const std::uint64_t tick = part_->tick();
     *part_ = v1::TickResponse();
-    if (absl::Status status = (*world)->ResumeAnswer(tick, encode_part); !status.ok())
+    if (absl::Status status = (*world)->ResumeAnswer(tick, encode_part); !status.ok()) {
       return status;
+    }
   }
   if (split) *part_ = v1::TickResponse();
 

@@ -183,8 +183,9 @@ class Game {
     for (const v1::ConnectionDelta& piece : answer.deltas()) {
       std::set<EntityId>& set = sets_[piece.connection()];
       for (const EntityId id : piece.left()) Require(set.erase(id) == 1, "what leaves was in");
-      for (const EntityId id : piece.entered())
+      for (const EntityId id : piece.entered()) {
         Require(set.insert(id).second, "what enters was out");
+      }
       for (const EntityId id : piece.updates()) Require(set.contains(id), "updates are relevant");
     }
     for (const v1::ConnectionDelta& piece : answer.deltas()) {
