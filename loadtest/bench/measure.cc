@@ -80,6 +80,10 @@ std::uint64_t TimeTicks(benchmark::State& state, Scene& scene, Contender& conten
   return hash;
 }
 
+std::shared_ptr<Scene> Named(const SceneOptions& options) {
+  return ValueOrExit(MakeScene(options));
+}
+
 void TimeAmbit(benchmark::State& state, Scene& scene, int warm_up) {
   TimeTicks(state, scene, *MakeAmbit(scene.config()), warm_up);
 }

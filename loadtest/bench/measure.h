@@ -48,6 +48,8 @@ std::uint64_t TimeTicks(benchmark::State& state, Scene& scene, Contender& conten
 // The same for Ambit on one thread, with the scene's own config.
 void TimeAmbit(benchmark::State& state, Scene& scene, int warm_up = 100);
 
+std::shared_ptr<Scene> Named(const SceneOptions& options);
+
 // A scene made of a function, which gets each tick's number from 0 and empty changes to fill.
 class ScriptedScene final : public Scene {
  public:
@@ -69,6 +71,7 @@ class ScriptedScene final : public Scene {
 };
 
 void RegisterTickBenchmarks();
+void RegisterComparisonBenchmarks();
 void RegisterScalingBenchmarks();
 void RegisterAwkwardBenchmarks();
 void RegisterServerBenchmarks();

@@ -47,29 +47,17 @@ void RegisterScene(const std::string& name, const Length& length, const std::str
   Register(name, length.ticks, body, duration);
 }
 
-void RegisterVariant(const Length& length, const std::string& variant,
-                     const std::function<void(WorldConfig&)>& change) {
-  const std::string name = variant + "/" + length.scene;
-  RegisterScene(name, length, name, [=](WorldConfig config) {
-    change(config);
-    return MakeAmbit(config);
-  });
-}
-
 }  // namespace
 
 void RegisterTickBenchmarks() {
   for (const Length& length : {kRoyale, kMatch, kCrowd, kUniform, kContinent, kTeleport}) {
     const std::string scene = length.scene;
     RegisterScene("tick/" + scene + "/grid", length, scene, Ambit(IndexKind::kGrid));
-    if (scene == "royale" || scene == "crowd") {
-      RegisterVariant(length, "hysteresis", [](WorldConfig& config) {
-        config.leave_margin = 0.1;
-        config.linger_seconds = 2;
-      });
-    }
     if (scene == "match") {
-      RegisterVariant(length, "schedule", [](WorldConfig& config) { config.schedule.emplace(); });
+      RegisterScene("schedule/match", length, "match with a schedule", [](WorldConfig config) {
+        config.schedule.emplace();
+        return MakeAmbit(config);
+      });
     }
     if (scene == "continent") {
       RegisterScene("two_threads/" + scene, length, scene, Ambit(IndexKind::kGrid, 2));

@@ -57,15 +57,16 @@ def cost_targets(r: Results) -> Iterator[Target]:
     def cost(what: str, name: str, to: str, bound: float, counter: str = "mean") -> Target:
         return Target(what, partial(r.ratio, name, to, counter), "≤", bound)
 
+    def in_turns(what: str, name: str, bound: float) -> Target:
+        return Target(what, partial(r.get, name, "ratio"), "≤", bound)
+
     def spike(name: str) -> float:
         return r.get(name, "p99") / r.get(name, "p50")
 
-    yield cost("Every rule: `match` against `royale`", "tick/match/grid", "tick/royale/grid", 2)
+    yield in_turns("Every rule: `match` against `royale`", "rules", 2)
     for scene in ("royale", "crowd"):
-        yield cost(f"Margin and linger against neither: `{scene}`",
-                   f"hysteresis/{scene}", f"tick/{scene}/grid", 1.5)
-    yield cost("Fifty layers on one spot against far apart",
-               "instances/layers", "instances/apart", 1.5)
+        yield in_turns(f"Margin and linger against neither: `{scene}`", f"hysteresis/{scene}", 1.5)
+    yield in_turns("Fifty layers on one spot against far apart", "instances", 1.5)
     yield Target("Quadtree against grid, worst scene",
                  lambda: max(r.ratio(f"tick/{s}/quadtree", f"tick/{s}/grid") for s in SCENES),
                  "≤", 2)
@@ -76,10 +77,10 @@ def cost_targets(r: Results) -> Iterator[Target]:
     for scene in STEADY_SCENES:
         yield Target(f"p99 against the median: `{scene}`", partial(spike, f"tick/{scene}/grid"),
                      "≤", 3)
-    yield cost("Ten times the still entities out of range", "idle/10x", "idle/1x", 1.2)
-    yield cost("Ten times the still entities out of range, with a schedule",
-               "idle_scheduled/10x", "idle_scheduled/1x", 1.2)
-    yield cost("Ten times the whole scene", "whole/10x", "whole/1x", 13)
+    yield in_turns("Ten times the still entities out of range", "idle", 1.2)
+    yield in_turns("Ten times the still entities out of range, with a schedule",
+                   "idle_scheduled", 1.2)
+    yield in_turns("Ten times the whole scene", "whole", 13)
     yield cost("Median empty tick: `continent` against `royale` †",
                "empty/continent", "empty/royale", 1.5, "p50")
     for shape, what in AWKWARD_WORLDS.items():
