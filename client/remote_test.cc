@@ -96,7 +96,7 @@ class Remote : public testing::Test {
         "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
         "-subj /CN=ambit.test -addext subjectAltName=DNS:ambit.test -keyout '" +
         Path(key) + "' -out '" + Path(certificate) + "' 2>/dev/null";
-    ASSERT_EQ(std::system(command.c_str()), 0);
+    ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor)
   }
 
   void Restart() {

@@ -13,6 +13,7 @@ constexpr std::string_view kClean =
     "time,id,x,y,z,role\n0,ann,1200.5,-2,0,player\n0.5,box,7,8,9,object\n1,ann,1300.5,-2,0,"
     "player\n";
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
 const Trace kExpected{{{"ann", true, {{0, {1200.5, -2, 0}}, {1, {1300.5, -2, 0}}}},
                        {"box", false, {{0.5, {7, 8, 9}}}}},
                       0,

@@ -14,7 +14,11 @@ build=(
   nlohmann-json3-dev prometheus-cpp-dev libcpp-httplib-dev zlib1g-dev
   libgtest-dev libgmock-dev libbenchmark-dev openssl
 )
-lint=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy python3 git)
+lint=(
+  clang-tidy-22       # Earlier ones also walk the libraries' headers, which takes far longer.
+  libclang-rt-22-dev  # The sanitizers' and libFuzzer's headers.
+  clang-format-19 shellcheck flake8 mypy python3 git
+)
 
 wanted=()
 for name in "$@"; do

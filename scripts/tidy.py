@@ -3,7 +3,7 @@
 
 Usage: scripts/tidy.py BUILD_DIR FILE...
 
-clang-tidy spends nearly all its time walking the libraries' headers, so a folder linted as one
+clang-tidy spends most of its time parsing the libraries' headers, so a folder linted as one
 unit costs little more than its dearest file. Files that cannot share a unit are set apart.
 """
 
@@ -17,7 +17,6 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 
 # The name that a formatted line at namespace scope declares, unless it is a qualified one.
@@ -64,18 +63,17 @@ def preprocessor_flags(build: Path) -> list[str]:
     return list(flags)
 
 
-def clang_tidy(files: list[Path], flags: list[str], *options: str) -> tuple[bool, str]:
+def clang_tidy(files: list[Path], flags: list[str]) -> tuple[bool, str]:
     """Returns whether the files passed, and what was printed."""
     with tempfile.NamedTemporaryFile("w", suffix=".cc") as unit:
         for file in files:
             unit.write(f'#include "{file.resolve()}"  // NOLINT(bugprone-suspicious-include)\n')
         unit.flush()
         command = [
-            "clang-tidy-19",
+            "clang-tidy-22",
             "--quiet",
             "--config-file=.clang-tidy",
             r"--header-filter=\.(h|cc)$",  # The libraries' are system headers, and left out.
-            *options,
             str(files[0]) if len(files) == 1 else unit.name,
             "--",
             "-std=c11" if files[0].suffix == ".c" else "-std=c++20",
@@ -85,24 +83,17 @@ def clang_tidy(files: list[Path], flags: list[str], *options: str) -> tuple[bool
     return run.returncode == 0, run.stdout
 
 
-def units_of(files: list[Path], flags: list[str]) -> list[list[Path]]:
-    """Splits a batch until each part compiles as one, or is a single file."""
-    if len(files) == 1:
-        return [files]
-    # This check needs only the preprocessor, so the run is no more than a parse.
-    _, output = clang_tidy(files, flags, "--checks=-*,readability-duplicate-include")
-    broken = {Path(path).resolve() for path in COMPILE_ERROR.findall(output)}
-    if not broken:
-        return [files]
-    apart = [file for file in files if file.resolve() in broken]
-    if len(apart) in (0, len(files)):
-        apart = files[len(files) // 2:]
-    return units_of([file for file in files if file not in apart], flags) + units_of(apart, flags)
-
-
 def lint(files: list[Path], flags: list[str]) -> bool:
+    """Lints a batch, in parts if it does not compile as one."""
     start = time.monotonic()
     passed, output = clang_tidy(files, flags)
+    broken = {Path(path).resolve() for path in COMPILE_ERROR.findall(output)}
+    if broken and len(files) > 1:
+        apart = [file for file in files if file.resolve() in broken]
+        if len(apart) in (0, len(files)):
+            apart = files[len(files) // 2:]
+        rest = [file for file in files if file not in apart]
+        return all([lint(rest, flags), lint(apart, flags)])
     summary = f"  {len(files)} from {files[0]}, {time.monotonic() - start:.0f} s"
     print(summary if passed else f"{summary}\n{output}", flush=True)
     return passed
@@ -114,8 +105,7 @@ def main() -> None:
     flags = preprocessor_flags(Path(sys.argv[1]))
     batches = batches_of([Path(os.path.relpath(name)) for name in sys.argv[2:]])
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        units = chain.from_iterable(pool.map(lambda files: units_of(files, flags), batches))
-        clean = list(pool.map(lambda files: lint(files, flags), units))
+        clean = list(pool.map(lambda files: lint(files, flags), batches))
     sys.exit(0 if all(clean) else 1)
 
 

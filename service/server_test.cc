@@ -88,7 +88,7 @@ class OperationsTest : public ServerTest {
         "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=" +
         name + " -addext subjectAltName=IP:127.0.0.1 -out '" + stem + ".crt' -keyout '" + stem +
         ".key' 2>/dev/null";
-    EXPECT_EQ(std::system(command.c_str()), 0);
+    EXPECT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor)
     return {stem + ".crt", stem + ".key"};
   }
 
