@@ -48,7 +48,7 @@ const Answer& AnswerOrExit(Client& world) {
 // Times every call of a tick: the changes, the commit, and the poll that brings the answer.
 void GameThread(benchmark::State& state) {
   const auto server = ValueOrExit(service::Server::Start(LocalServer()));
-  const auto scene = ValueOrExit(MakeScene({.name = "match"}));
+  const auto scene = Named({.name = "match"});
   const auto world = OpenRemote(kWorld, scene->config(), {.address = server->address()});
   Changes changes;
   scene->Next(changes);
@@ -77,7 +77,7 @@ void GameThread(benchmark::State& state) {
 // Times a first load and its rebuild: each from the game's first call until it holds the answer.
 // The rebuild includes finding out that the world is gone.
 void Rebuild(benchmark::State& state) {
-  const auto scene = ValueOrExit(MakeScene({.name = "match"}));
+  const auto scene = Named({.name = "match"});
   Changes load;
   scene->Next(load);
 

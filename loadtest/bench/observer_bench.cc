@@ -73,7 +73,7 @@ void CheckRecording(const std::filesystem::path& folder, std::uint64_t ticks) {
 
 // The three take turns within each thirtieth of a second, so that noise falls on all alike.
 void TimeObservers(benchmark::State& state, bool schedule) {
-  const std::unique_ptr<Scene> scene = ValueOrExit(MakeScene({.name = "match"}));
+  const auto scene = Named({.name = "match"});
   WorldConfig config = scene->config();
   if (schedule) config.schedule.emplace();
   const std::string folder =

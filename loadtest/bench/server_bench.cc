@@ -141,7 +141,7 @@ class Player {
 
 // The time is the CPU time of all the server's threads, with ticks back to back.
 void TimeServer(benchmark::State& state, const char* name) {
-  const auto scene = ValueOrExit(MakeScene({.name = name}));
+  const auto scene = Named({.name = name});
   const ServerProcess server;
   {
     Player player(server.address(), scene->config());
@@ -170,7 +170,7 @@ void TimeServer(benchmark::State& state, const char* name) {
 // The same requests at 30 Hz to Ambit and to IdleService, half a tick apart. Both servers are in
 // this process.
 void TimeWire(benchmark::State& state) {
-  const auto scene = ValueOrExit(MakeScene({.name = "match"}));
+  const auto scene = Named({.name = "match"});
   const auto ambit = ValueOrExit(service::Server::Start({.listen = "127.0.0.1:0", .threads = 1}));
   IdleService idle_service;
   int port = 0;

@@ -34,8 +34,7 @@ void RegisterScene(const std::string& name, const Length& length, const std::str
                    const Maker& make, Duration duration = Duration::kShort,
                    double units_per_meter = 100) {
   const auto body = [=](benchmark::State& state) {
-    const auto scene =
-        ValueOrExit(MakeScene({.name = length.scene, .units_per_meter = units_per_meter}));
+    const auto scene = Named({.name = length.scene, .units_per_meter = units_per_meter});
     const std::uint64_t hash = TimeTicks(state, *scene, *make(scene->config()), length.warm_up);
 
     static std::map<std::string, std::pair<std::string, std::uint64_t>> firsts;
