@@ -3,7 +3,6 @@
 
 #include <atomic>
 #include <climits>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <thread>
@@ -13,6 +12,7 @@
 #include "client/test_relay.h"
 #include "client/threaded_client.h"
 #include "service/server.h"
+#include "service/test_certificate.h"
 
 namespace ambit::client {
 namespace {
@@ -92,11 +92,7 @@ class Remote : public testing::Test {
   std::string Path(const char* name) const { return folder_ / name; }
 
   void MakeCertificate(const char* certificate, const char* key) const {
-    const std::string command =
-        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
-        "-subj /CN=ambit.test -addext subjectAltName=DNS:ambit.test -keyout '" +
-        Path(key) + "' -out '" + Path(certificate) + "' 2>/dev/null";
-    ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor)
+    service::WriteCertificate("ambit.test", "DNS:ambit.test", Path(certificate), Path(key));
   }
 
   void Restart() {

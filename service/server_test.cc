@@ -8,6 +8,7 @@
 
 #include "google/protobuf/empty.pb.h"
 #include "service/host.h"
+#include "service/test_certificate.h"
 #include "service/test_server.h"
 
 namespace ambit::service {
@@ -84,11 +85,7 @@ class OperationsTest : public ServerTest {
   // Returns the paths of a self-signed certificate and its key.
   std::pair<std::string, std::string> Certificate(const std::string& name) {
     const std::string stem = folder_ + "/" + name;
-    const std::string command =
-        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=" +
-        name + " -addext subjectAltName=IP:127.0.0.1 -out '" + stem + ".crt' -keyout '" + stem +
-        ".key' 2>/dev/null";
-    EXPECT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor)
+    WriteCertificate(name, "IP:127.0.0.1", stem + ".crt", stem + ".key");
     return {stem + ".crt", stem + ".key"};
   }
 
