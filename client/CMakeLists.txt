@@ -3,7 +3,7 @@ ambit_library(ambit_client
           core/records.cc core/signal_ages.cc core/tick_builder.cc
           thread/loader.cc thread/mailbox.cc thread/session.cc thread/sole_exchange.cc
           thread/threaded_backend.cc thread/writer_exchange.cc
-          world_client.cc c/calls.cc c/handle.cc c/questions.cc c/structs.cc c/table.cc
+          world_client.cc c/calls.cc c/handle.cc c/questions.cc c/table.cc
   PUBLIC ambit_model absl::btree absl::flat_hash_map absl::flat_hash_set Threads::Threads)
 target_compile_definitions(ambit_client PUBLIC AMBIT_BUILDING)
 
@@ -23,9 +23,6 @@ function(ambit_client_library kind)
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
   if(LINUX)
     set(exports ${CMAKE_CURRENT_BINARY_DIR}/${kind}.map)
-    if(NOT kind STREQUAL recorded)
-      set(open_of_first_release "ambit_open_${kind};")
-    endif()
     configure_file(c/exports.map.in ${exports} @ONLY)
     set_target_properties(ambit_${kind} PROPERTIES LINK_DEPENDS ${exports})
     # nodelete: a host that unloads the library may leave a world, and so its thread, running.
@@ -51,7 +48,7 @@ target_link_libraries(ambit_embedded_static PUBLIC ambit_headers PRIVATE
 set_target_properties(ambit_embedded_static PROPERTIES
   EXPORT_NAME embedded_static LINKER_LANGUAGE CXX)
 
-set(tests c/fields_test.cc c/runtimes_test.cc c/structs_test.cc core/tick_builder_test.cc smoothing_test.cc
+set(tests c/fields_test.cc c/runtimes_test.cc core/tick_builder_test.cc smoothing_test.cc
           testing/game.cc testing/game_test.cc world_client_test.cc)
 set(tested ambit_client_embedded ambit_reference)
 if(AMBIT_WITH_GRPC)

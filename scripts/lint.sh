@@ -8,7 +8,6 @@ cd "$(dirname "$0")/.."
 
 scripts/packages.sh build lint
 listing=$(git ls-files --cached --others --exclude-standard --error-unmatch -- "${@:-.}")
-listing=$(sed '\|^client/released/|d' <<<"$listing")  # Those must stay as they are.
 failed=()
 scripts/generate.sh --check || failed+=(generate.sh)
 

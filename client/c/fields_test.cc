@@ -123,6 +123,38 @@ TEST_F(CFields, TheLibraryRefusesWhatItCannotRead) {
   ambit_close(later);
 }
 
+TEST_F(CFields, RefusesNullsAndABadConfig) {
+  EXPECT_EQ(ambit_commit(nullptr), AMBIT_INVALID_ARGUMENT);
+  ambit_fields answer;
+  EXPECT_FALSE(ambit_wait_fields(nullptr, 0, &answer));
+  EXPECT_EQ(ambit_put_entity_fields(world_, {nullptr, 1}), AMBIT_INVALID_ARGUMENT);
+  const ambit_field viewers = ambit_list_field(AMBIT_CONNECTION_VIEWERS, nullptr, 1);
+  EXPECT_EQ(ambit_put_connection_fields(world_, Of({viewers})), AMBIT_INVALID_ARGUMENT);
+  EXPECT_STREQ(ambit_last_error(world_), "connection.viewers is null");
+  EXPECT_EQ(ambit_status(world_), AMBIT_OK);
+
+  ambit_client* const bad =
+      ambit_open_embedded_fields(Of({ambit_integer_field(AMBIT_WORLD_CONFIG_UP_AXIS, 9)}), {});
+  EXPECT_EQ(ambit_status(bad), AMBIT_INVALID_ARGUMENT);
+  EXPECT_THAT(ambit_last_error(bad), HasSubstr("up_axis"));
+  ambit_close(bad);
+}
+
+TEST_F(CFields, MakesEveryValidMoveAndReportsTheFirstBadOne) {
+  ambit_put_entity_fields(world_, encoder_.Encode(Entity{.id = 1, .position = Vector3{}}));
+  const uint64_t ids[] = {1, 1, 99};
+  const ambit_vector3 to[] = {{NAN, 0, 0}, {50, 0, 0}, {}};
+  EXPECT_EQ(ambit_move_entities(world_, ids, to, 3), AMBIT_INVALID_ARGUMENT);
+  EXPECT_THAT(ambit_last_error(world_), HasSubstr("not finite"));
+  EXPECT_EQ(Stored(1), "id(1)position(x(50))");
+
+  ASSERT_EQ(ambit_commit_at(world_, 5), AMBIT_OK);
+  ambit_fields answer;
+  ASSERT_TRUE(ambit_wait_fields(world_, INFINITY, &answer));
+  EXPECT_THAT(SpellFields<Answer>(answer), HasSubstr("id(99)"));
+  EXPECT_FALSE(ambit_wait_fields(world_, NAN, &answer));
+}
+
 TEST_F(CFields, AProgramSkipsTheKeysOfALaterLibrary) {
   Warning warning;
   EXPECT_TRUE(Decoder(Decoder::UnknownKeys::kSkip)

@@ -46,11 +46,6 @@ struct ambit_client {
   std::vector<ambit::ConnectionId> observers;
   std::vector<ambit::EntityId> in_region;
   ambit::client::OpenQuestion question;  // Null if there is none.
-
-  // For ambit/c/structs.h.
-  ambit_answer answer{};
-  std::vector<ambit_delta> deltas;
-  std::vector<ambit_warning> warnings;
 };
 
 namespace ambit::client {

@@ -1,6 +1,5 @@
-// The C functions that open a world in a server.
+// The C function that opens a world in a server.
 #include "client/c/handle.h"
-#include "client/c/structs.h"
 #include "client/remote/grpc_transport.h"
 #include "client/thread/threaded_backend.h"
 
@@ -10,17 +9,8 @@ using namespace ambit::client;
 ambit_client* ambit_open_remote_fields(const char* name, size_t name_size,
                                        ambit_fields world_config, ambit_fields remote_options) {
   const auto make = [&](const WorldConfig& config, const RemoteOptions& options) {
-    const std::string_view world(OrEmpty(name), name == nullptr ? 0 : name_size);
+    const std::string_view world(name, name == nullptr ? 0 : name_size);
     return MakeThreadedBackend(config, MakeGrpcTransport(world, config, options));
   };
   return OpenFromFields<RemoteOptions>(world_config, remote_options, make);
-}
-
-ambit_client* ambit_open_remote(const char* name, const ambit_world_config* config,
-                                const ambit_remote_options* options) {
-  return OpenHandle([&](WorldConfig& world) {
-    world = ConfigFromC(config);
-    return MakeThreadedBackend(world,
-                               MakeGrpcTransport(OrEmpty(name), world, OptionsFromC(options)));
-  });
 }

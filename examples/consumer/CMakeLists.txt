@@ -7,7 +7,7 @@ if(AMBIT_GIT_URL)
   FetchContent_Declare(Ambit GIT_REPOSITORY ${AMBIT_GIT_URL} GIT_TAG ${AMBIT_GIT_TAG})
   FetchContent_MakeAvailable(Ambit)
 else()
-  find_package(Ambit 0.1 REQUIRED)
+  find_package(Ambit 0.2 REQUIRED)
 endif()
 
 add_executable(game game.cc)

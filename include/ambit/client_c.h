@@ -1,5 +1,5 @@
-// The C interface of the libraries, which is their only binary one. A program built on it needs no
-// rebuild for a later release.
+// The C interface of the libraries, which is their only binary one. A release can add fields to it
+// without a program being rebuilt.
 //
 // Pointers are read only during the call. No exception leaves a function.
 #ifndef AMBIT_CLIENT_C_H_
@@ -8,8 +8,9 @@
 #include "ambit/c/calls.h"          // The functions.
 #include "ambit/c/constants.h"      // Status codes, reasons, warning kinds and keys.
 #include "ambit/c/field_helpers.h"  // Shorthand for the next.
-#include "ambit/c/fields.h"         // Records as keyed fields, which reach every field.
+#include "ambit/c/fields.h"         // Records as keyed fields.
 #include "ambit/c/runtimes.h"       // For bindings to other languages.
-#include "ambit/c/structs.h"        // Records as plain structs, which reach those of release 0.1.
+
+typedef struct ambit_client ambit_client;
 
 #endif  // AMBIT_CLIENT_C_H_

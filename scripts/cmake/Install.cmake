@@ -23,7 +23,7 @@ install(TARGETS ${programs} ${libraries} ambit_headers EXPORT Ambit
 install(DIRECTORY include/ambit proto/ambit TYPE INCLUDE
         FILES_MATCHING PATTERN *.h PATTERN *.proto)
 
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ambit)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ambit)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ambit)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Ambit)

@@ -1,4 +1,4 @@
-// The functions of the C interface, but for those of ambit/c/structs.h. Include ambit/client_c.h.
+// The functions of the C interface. Include ambit/client_c.h.
 // ambit/client.h states the contract of each, under its C++ name.
 #ifndef AMBIT_C_CALLS_H_
 #define AMBIT_C_CALLS_H_
@@ -15,8 +15,8 @@
 extern "C" {
 #endif
 
-// ambit/client.h includes this file, so the typedef is elsewhere: a C++ game may have a variable
-// called ambit_client.
+// ambit/client.h includes this file, so the typedef is in ambit/client_c.h: a C++ game may have a
+// variable called ambit_client.
 struct ambit_client;
 
 typedef int32_t ambit_code;  // One of gRPC's status codes.
@@ -78,7 +78,6 @@ AMBIT_API ambit_code ambit_mark_changed(struct ambit_client* client, uint64_t id
 AMBIT_API ambit_code ambit_force_update(struct ambit_client* client, uint64_t id);
 AMBIT_API ambit_code ambit_report_loss(struct ambit_client* client, uint64_t connection,
                                        const uint64_t* entities, size_t count);
-// Only ambit_wait_fields gives the signals that a connection heard.
 AMBIT_API ambit_code ambit_send_signal(struct ambit_client* client, ambit_fields signal);
 AMBIT_API ambit_code ambit_set_door(struct ambit_client* client, uint64_t door, bool open);
 
@@ -88,7 +87,7 @@ AMBIT_API ambit_code ambit_commit(struct ambit_client* client);
 AMBIT_API ambit_code ambit_commit_at(struct ambit_client* client, double time);
 
 // Takes the next answer, or returns false. A timeout that is not above 0 does not wait. The answer
-// is valid until the next call of this, ambit_poll or ambit_wait.
+// is valid until the next is taken.
 AMBIT_API bool ambit_wait_fields(struct ambit_client* client, double timeout_seconds,
                                  ambit_fields* answer);
 
