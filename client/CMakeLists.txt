@@ -3,7 +3,7 @@ ambit_library(ambit_client
           core/records.cc core/signal_ages.cc core/tick_builder.cc
           thread/loader.cc thread/mailbox.cc thread/session.cc thread/sole_exchange.cc
           thread/threaded_backend.cc thread/writer_exchange.cc
-          world_client.cc c/calls.cc c/handle.cc c/questions.cc c/table.cc
+          world_client.cc c/calls.cc c/handle.cc c/lists.cc c/questions.cc c/table.cc
   PUBLIC ambit_model absl::btree absl::flat_hash_map absl::flat_hash_set Threads::Threads)
 target_compile_definitions(ambit_client PUBLIC AMBIT_BUILDING)
 
@@ -14,10 +14,18 @@ function(ambit_client_library kind)
   ambit_library(ambit_client_${kind}
     SOURCES ${arg_SOURCES} PUBLIC ambit_client PRIVATE ${arg_PRIVATE})
 
-  add_library(ambit_${kind} SHARED
-    $<TARGET_OBJECTS:ambit_client> $<TARGET_OBJECTS:ambit_client_${kind}>)
+  # This project's programs share their messages with the server. A game may compile the same proto,
+  # so its library is built again, on messages that register nothing.
+  set(for_games ambit_client_${kind})
+  if(ambit_proto IN_LIST arg_PRIVATE)
+    set(for_games ambit_client_${kind}_lite)
+    list(TRANSFORM arg_PRIVATE REPLACE ^ambit_proto$ ambit_lite_stubs)
+    ambit_library(${for_games} SOURCES ${arg_SOURCES} PUBLIC ambit_client PRIVATE ${arg_PRIVATE})
+  endif()
+
+  add_library(ambit_${kind} SHARED $<TARGET_OBJECTS:ambit_client> $<TARGET_OBJECTS:${for_games}>)
   add_library(Ambit::${kind} ALIAS ambit_${kind})
-  target_link_libraries(ambit_${kind} PUBLIC ambit_headers PRIVATE ambit_client_${kind})
+  target_link_libraries(ambit_${kind} PUBLIC ambit_headers PRIVATE ${for_games})
   set_target_properties(ambit_${kind} PROPERTIES
     EXPORT_NAME ${kind} LINKER_LANGUAGE CXX
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
@@ -50,7 +58,7 @@ set_target_properties(ambit_embedded_static PROPERTIES
 
 set(tests c/fields_test.cc c/runtimes_test.cc core/tick_builder_test.cc smoothing_test.cc
           testing/game.cc testing/game_test.cc world_client_test.cc)
-set(tested ambit_client_embedded ambit_reference)
+set(tested ambit_client_embedded ambit_answer_checker)
 if(AMBIT_WITH_GRPC)
   ambit_client_library(remote
     SOURCES remote/channel.cc remote/grpc_transport.cc remote/open.cc remote/refusals.cc

@@ -14,10 +14,22 @@ build_game() {
   cmake --build "$scratch/$1" >"$scratch/build.log" || fail "$(cat "$scratch/build.log")"
 }
 
+# expect_own_stubs NAME FOLDER: that build's program with stubs of its own runs.
+expect_own_stubs() {
+  expect_readme "$1, beside the game's own stubs" "$scratch/$2/with_stubs" "$address" "$scratch/$2.ambit"
+}
+
 scripts/packages.sh dpkg-dev git bubblewrap systemd clang-19 libc++-19-dev libc++abi-19-dev
 cmake --install build --prefix "$scratch/prefix" >/dev/null
-build_game installed -DCMAKE_PREFIX_PATH="$scratch/prefix"
+stubs=$scratch/stubs
+mkdir "$stubs"
+protoc -I "$scratch/prefix/include" --cpp_out="$stubs" --grpc_out="$stubs" \
+  --plugin=protoc-gen-grpc="$(command -v grpc_cpp_plugin)" ambit/v1/interest.proto
+start_server "$scratch/prefix/bin/ambit-server"
+build_game installed -DCMAKE_PREFIX_PATH="$scratch/prefix" -DSTUBS_DIR="$stubs"
 expect_story "cmake --install" "$scratch/installed/game"
+expect_own_stubs "cmake --install" installed
+stop_server
 # As engines build: another standard library, no exceptions, no RTTI, and many warnings.
 build_game engine -DCMAKE_PREFIX_PATH="$scratch/prefix" -DCMAKE_CXX_COMPILER=clang++-19 \
   -DCMAKE_NO_SYSTEM_FROM_IMPORTED=ON -DCMAKE_CXX_FLAGS="-stdlib=libc++ -fno-exceptions -fno-rtti \
@@ -43,9 +55,10 @@ needed=$(ldd "$usr/lib/libambit_embedded.so")
 ! grep -rE '#include.*(grpc|google|absl|boost)' "$usr/include" || fail "public headers include these"
 
 start_server "$usr/bin/ambit-server"
-build_game from-deb -DCMAKE_PREFIX_PATH="$usr" -DWITH_STATIC_AMBIT=ON
+build_game from-deb -DCMAKE_PREFIX_PATH="$usr" -DWITH_STATIC_AMBIT=ON -DSTUBS_DIR="$stubs"
 expect_story ".deb, C++, embedded" "$scratch/from-deb/game"
 expect_story ".deb, C, remote" "$scratch/from-deb/game_in_c" "$address"
+expect_own_stubs .deb from-deb
 expect_story ".deb, static" "$scratch/from-deb/static_game"
 read -ra flags < <(PKG_CONFIG_PATH=$usr/lib/pkgconfig pkg-config --cflags --libs ambit-embedded-static)
 readme_snippet cpp | g++ -std=c++20 -x c++ - "${flags[@]}" -o "$scratch/readme"
@@ -67,7 +80,7 @@ read -ra flags < <(PKG_CONFIG_PATH=$scratch/tar/lib/pkgconfig pkg-config --cflag
 # shellcheck disable=SC2016  # The loader expands it.
 g++ -std=c++20 examples/game_loop/game_loop.cc "${flags[@]}" -Wl,-rpath,'$ORIGIN/../lib' \
   -o "$scratch/tar/bin/game_loop"
-build_game from-tar -DCMAKE_PREFIX_PATH="$scratch/tar"
+build_game from-tar -DCMAKE_PREFIX_PATH="$scratch/tar" -DSTUBS_DIR="$stubs"
 expect_story "tarball, find_package" "$scratch/from-tar/game"
 bare=(bwrap --die-with-parent --proc /proc --dev /dev --bind "$scratch/tar" /ambit
   --bind "$scratch/run" "$scratch/run")
@@ -79,6 +92,7 @@ address=unix:$scratch/run/ambit.sock
 start_server "${bare[@]}" /ambit/bin/ambit-server
 expect_story "tarball, embedded" "${bare[@]}" /ambit/bin/game_loop
 expect_story "tarball, remote" "${bare[@]}" /ambit/bin/game_loop "$address"
+expect_own_stubs tarball from-tar
 "${bare[@]}" /ambit/bin/ambit-loadtest --target="$address" --scene=arena --players=10 --ticks=20 \
   --unpaced --verify >/dev/null
 echo "ok: tarball, a verified match"
@@ -95,3 +109,5 @@ build_game fetched -DAMBIT_GIT_URL="file://$PWD" -DAMBIT_GIT_TAG="$(git rev-pars
   --no-warn-unused-cli
 ! grep -E '_test|bench|loadtest' "$scratch/build.log" || fail "FetchContent built the files above"
 expect_story "FetchContent" "$scratch/fetched/game"
+build_game fetched -DAMBIT_WITH_GRPC=ON -DCMAKE_DISABLE_FIND_PACKAGE_gRPC=OFF -DSTUBS_DIR="$stubs"
+expect_own_stubs FetchContent fetched

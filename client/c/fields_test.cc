@@ -155,6 +155,53 @@ TEST_F(CFields, MakesEveryValidMoveAndReportsTheFirstBadOne) {
   EXPECT_FALSE(ambit_wait_fields(world_, NAN, &answer));
 }
 
+TEST_F(CFields, AListKeepsWhatItsRecordsPointAt) {
+  ambit_list viewers{};
+  ambit_vector3 eye{};
+  ambit_field speed{};
+  for (eye.x = 1; eye.x <= 3; ++eye.x) {
+    speed = ambit_real_field(AMBIT_SPEEDS_UP, 10 * eye.x);
+    ambit_list_add(&viewers, Of({ambit_vectors_field(AMBIT_VIEWER_LOCATION, &eye, 1),
+                                 ambit_record_field(AMBIT_VIEWER_MAX_SPEEDS, {&speed, 1})}));
+  }
+  const ambit_field field = ambit_list_field(AMBIT_CONNECTION_VIEWERS, viewers.data, viewers.size);
+  EXPECT_EQ(SpellFields<Connection>({&field, 1}),
+            Spell(Connection{.viewers = {{.location = Vector3{1}, .max_speeds = {.up = 10}},
+                                         {.location = Vector3{2}, .max_speeds = {.up = 20}},
+                                         {.location = Vector3{3}, .max_speeds = {.up = 30}}}}));
+  ambit_list_free(&viewers);
+  EXPECT_EQ(viewers.size, 0);
+}
+
+TEST_F(CFields, AListCopiesEachTypeOfField) {
+  const auto expect_each_field = [&]<typename Record>(const std::vector<Record>& records) {
+    ambit_list list{};
+    for (const Record& record : records) ambit_list_add(&list, encoder_.Encode(Record(record)));
+    ASSERT_EQ(list.size, records.size());
+    for (size_t i = 0; i < records.size(); ++i) {
+      EXPECT_EQ(SpellFields<Record>(list.data[i]), Spell(records[i]));
+    }
+    ambit_list_free(&list);
+  };
+  expect_each_field(OneFieldAtATime<Connection>());
+  expect_each_field(OneFieldAtATime<RemoteOptions>());
+}
+
+TEST_F(CFields, AListThatWasFoundCanGrow) {
+  ambit_put_connection_fields(world_, encoder_.Encode(Connection{7, {{.view_target = 1}}}));
+  ambit_fields connection;
+  ASSERT_EQ(ambit_get_connection(world_, 7, &connection), AMBIT_OK);
+  EXPECT_EQ(ambit_find_ids(connection, AMBIT_CONNECTION_VIEWERS).size, 0);
+  ambit_list viewers = ambit_find_list(connection, AMBIT_CONNECTION_VIEWERS);
+  ambit_list_add(&viewers, Of({ambit_integer_field(AMBIT_VIEWER_VIEW_TARGET, 2)}));
+  const ambit_field field = ambit_list_field(AMBIT_CONNECTION_VIEWERS, viewers.data, viewers.size);
+  EXPECT_EQ(ambit_update_connection(world_, 7, {&field, 1}), AMBIT_OK);
+  ambit_list_free(&viewers);
+  ASSERT_EQ(ambit_get_connection(world_, 7, &connection), AMBIT_OK);
+  EXPECT_EQ(SpellFields<Connection>(connection),
+            Spell(Connection{7, {{.view_target = 1}, {.view_target = 2}}}));
+}
+
 TEST_F(CFields, AProgramSkipsTheKeysOfALaterLibrary) {
   Warning warning;
   EXPECT_TRUE(Decoder(Decoder::UnknownKeys::kSkip)

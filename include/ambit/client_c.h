@@ -9,6 +9,7 @@
 #include "ambit/c/constants.h"      // Status codes, reasons, warning kinds and keys.
 #include "ambit/c/field_helpers.h"  // Shorthand for the next.
 #include "ambit/c/fields.h"         // Records as keyed fields.
+#include "ambit/c/lists.h"          // Lists of records that are built in a loop.
 #include "ambit/c/runtimes.h"       // For bindings to other languages.
 
 typedef struct ambit_client ambit_client;

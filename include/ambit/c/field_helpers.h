@@ -5,12 +5,20 @@
 #ifndef AMBIT_C_FIELD_HELPERS_H_
 #define AMBIT_C_FIELD_HELPERS_H_
 
-#include "ambit/c/fields.h"
+#include <stdbool.h>
 
-// A record of these fields, which lasts until the end of the enclosing block. Not for C++.
+#include "ambit/c/fields.h"
+#include "ambit/c/lists.h"
+
+// A record of these fields, which lasts until the end of the enclosing block. To keep one that is
+// made in a loop, give it to ambit_list_add. Neither this macro nor the next is for C++.
 #define AMBIT_FIELDS(...)                             \
   ((ambit_fields){(const ambit_field[]){__VA_ARGS__}, \
                   sizeof((const ambit_field[]){__VA_ARGS__}) / sizeof(ambit_field)})
+
+// A field of one vector, which lasts as long.
+#define AMBIT_VECTOR_FIELD(key, x, y, z) \
+  ambit_vectors_field(key, &(const ambit_vector3){x, y, z}, 1)
 
 static inline ambit_field ambit_unset_field(uint16_t key) {
   const ambit_field field = {key, AMBIT_TYPE_UNSET, 0, {0}};
@@ -87,6 +95,30 @@ static inline ambit_field ambit_find_field(ambit_fields record, uint16_t key) {
 static inline ambit_fields ambit_record_of(ambit_field field) {
   const ambit_fields record = {field.value.fields, field.size};
   return record;
+}
+
+// The ids under that key, as in a delta. Empty if there are none.
+static inline ambit_ids ambit_find_ids(ambit_fields record, uint16_t key) {
+  ambit_field field = ambit_find_field(record, key);
+  if (field.type != AMBIT_TYPE_IDS) field = ambit_unset_field(key);
+  const ambit_ids ids = {field.value.ids, field.size};
+  return ids;
+}
+
+// The records under that key, such as an answer's deltas. Empty if there are none. It points into
+// `record`, and need not be freed.
+static inline ambit_list ambit_find_list(ambit_fields record, uint16_t key) {
+  ambit_field field = ambit_find_field(record, key);
+  if (field.type != AMBIT_TYPE_LIST) field = ambit_unset_field(key);
+  const ambit_list list = {field.value.list, field.size, NULL};
+  return list;
+}
+
+static inline bool ambit_ids_contain(ambit_ids ids, uint64_t id) {
+  for (size_t i = 0; i < ids.size; ++i) {
+    if (ids.data[i] == id) return true;
+  }
+  return false;
 }
 
 #endif  // AMBIT_C_FIELD_HELPERS_H_
