@@ -34,8 +34,13 @@ class Member:
         self.name = pascal(member(field))
         self.item = {**SCALARS, **ITEMS}.get(self.kind, bindings.type_name(message, field))
         self.method = UNITS.get(field.name[-3:]) or METHODS.get(self.kind) or pascal(self.kind)
+        self.true_by_default = self.kind == "bool" and field.default == "true"
 
     def declaration(self, in_answer: bool) -> str:
+        if self.true_by_default:  # A struct starts as zeros, so it holds the opposite.
+            opposite = f"_not{self.name}"
+            return (f"{doc(self.field.notes)}    public bool {self.name} {{ readonly get => "
+                    f"!{opposite}; set => {opposite} = !value; }}\n    private bool {opposite};\n")
         if self.kind not in LISTS:
             optional = "?" if self.field.optional else ""
             end = " { get; private set; }" if in_answer else ";"
@@ -53,8 +58,9 @@ class Member:
         value = self.name + (".Value" if self.field.optional else "")
         value = {"enum": f"(ulong){value}", "int32": f"(ulong){value}"}.get(self.kind, value)
         given = f"{self.name} != null" if self.field.optional or self.kind == "text" else {
-            **dict.fromkeys(LISTS, f"!{self.name}.IsEmpty"), "bool": self.name, "record": "",
-            "vector": "", "int64": f"{self.name} != TimeSpan.Zero",
+            **dict.fromkeys(LISTS, f"!{self.name}.IsEmpty"), "record": "", "vector": "",
+            "bool": f"!{self.name}" if self.true_by_default else self.name,
+            "int64": f"{self.name} != TimeSpan.Zero",
         }.get(self.kind, f"{self.name} != 0")
         call = f"to.{self.method}(ref record, {self.field.number}, {value});"
         return f"        if ({given}) {call}\n" if given else f"        {call}\n"

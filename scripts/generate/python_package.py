@@ -24,6 +24,8 @@ def declaration(schema: Schema, message: Message, field: Field) -> str:
         **PLAIN, "enum": (name, f"{name}(0)"), "record": (name, f"field(default_factory={name})"),
         "records": (f"Sequence[{name}]", "()"), "deltas": (f"Sequence[{name}]", "()"),
     }.get(kind, ("int", field.default or "0"))
+    if kind == "bool" and field.default == "true":
+        default = "True"
     if field.optional:
         hint, default = f"{hint} | None", "None"
     return f"{comment(field.notes)}    {field.name}: {hint} = {default}\n"
