@@ -3,23 +3,27 @@
 import ctypes
 import dataclasses
 import gc
+import io
 import math
+import mmap
 import os
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
+import types
 import unittest
 from array import array
 
 import ambit
 import numpy
 from ambit import Connection, Entity, Reason, StatusCode, Viewer
-from ambit._buffers import lend
+from ambit._buffers import packed
 
 ADDRESS = os.environ["AMBIT_TEST_ADDRESS"]
 AWAY = ambit.RemoteOptions(address=ADDRESS + ".missing")
+THREADED = ambit.EmbeddedOptions(synchronous=False)
 BIG = 2**64 - 1
 PLAYER = BIG - 1
 
@@ -27,6 +31,14 @@ PLAYER = BIG - 1
 def tick(world):
     world.commit()
     return world.wait(60)
+
+
+def plain_memory(numbers):
+    data = bytes(numbers)
+    mapped = mmap.mmap(-1, len(data))
+    mapped.write(data)
+    return [data, bytearray(data), mapped, memoryview(mapped), io.BytesIO(data).getbuffer(),
+            ctypes.create_string_buffer(data, len(data))]
 
 
 class WorldCase(unittest.TestCase):
@@ -40,7 +52,7 @@ class WorldCase(unittest.TestCase):
 
 class Threaded(WorldCase):
     def open(self):
-        return ambit.open_embedded()
+        return ambit.open_embedded(options=THREADED)
 
     def setUp(self):
         self.world = self.with_player(self.open())
@@ -84,6 +96,37 @@ class Threaded(WorldCase):
         self.assertEqual(self.world.get_connection(PLAYER),
                          Connection(id=PLAYER, viewers=(Viewer(view_target=1),), budget_bytes=0))
 
+    def test_an_update_can_restore_a_default_and_replaces_a_record_inside(self):
+        self.world.put_entity(Entity(id=3, hidden=True, cull_distance=5, groups=[1], crowd=2,
+                                     lookout=ambit.Lookout(group=4, radius=2.5),
+                                     replication=ambit.Replication(priority=2, polled=True)))
+        changes = dict(hidden=False, cull_distance=None, groups=(), lookout=ambit.Lookout(),
+                       replication=ambit.Replication(dormant=True))
+        self.world.update_entity(3, **changes)
+        self.assertEqual(self.world.get_entity(3), Entity(id=3, crowd=2, **changes))
+
+    def test_updates_from_two_threads_lose_nothing(self):
+        ids = range(100, 1100)
+        for each in ids:
+            self.world.put_entity(Entity(id=each))
+            self.world.put_connection(Connection(id=each, viewers=[Viewer(view_target=1)]))
+        together = threading.Barrier(2)
+
+        def update(entity, connection):
+            for each in ids:
+                together.wait(60)
+                self.world.update_entity(each, **entity)
+                self.world.update_connection(each, **connection)
+
+        other = threading.Thread(target=update, args=[{"private_to": 7}, {"blocked": [1]}])
+        other.start()
+        update({"crowd": 1}, {"budget_bytes": 9})
+        other.join()
+        self.assertEqual({(e.private_to, e.crowd) for e in map(self.world.get_entity, ids)},
+                         {(7, 1)})
+        self.assertEqual({(c.blocked, c.budget_bytes) for c in map(self.world.get_connection, ids)},
+                         {((1,), 9)})
+
 
 class Synchronous(Threaded):
     def open(self):
@@ -117,7 +160,8 @@ class Buffers(WorldCase):
         frozen.flags.writeable = False
         for numbers, code in [(frozen, "d"), (frozen[1:], "d"), (numpy.arange(3), "Q"),
                               (array("Q", [1]), "Q"), ((ctypes.c_double * 3)(), "d")]:
-            self.assertEqual(lend(numbers, code, 3)[0], numpy.asarray(numbers).ctypes.data)
+            self.assertTrue(numpy.shares_memory(packed(numbers, code, 3 if code == "d" else 1),
+                                                numbers))
 
     def test_every_form_gives_the_same_move(self):
         world = self.with_player(ambit.open_embedded())
@@ -125,10 +169,54 @@ class Buffers(WorldCase):
         forms = [rows, rows.ravel(), rows.astype("f4"), rows.astype(">f8"), rows.astype(int),
                  numpy.asfortranarray(rows), rows.tolist(), rows.tobytes(),
                  memoryview(b"x" + rows.tobytes())[1:], numpy.repeat(rows, 2, axis=0)[::2]]
+        forms += [memoryview(rows.astype(">f8")), rows.astype("u1"), array("B", range(1, 7)),
+                  rows.astype("f2"), rows.ravel().view("f8,f8,f8"),
+                  (ctypes.c_double.__ctype_be__ * 6)(*range(1, 7)), *plain_memory(rows),
+                  types.SimpleNamespace(__array__=lambda: rows)]
         for form in forms:
-            world.move_entity(BIG, (0, 0, 0))
-            world.move_entities(numpy.array([1, BIG], numpy.uint64), form)
-            self.assertEqual(world.get_entity(BIG).position, (4, 5, 6), form)
+            with self.subTest(form):
+                world.move_entity(BIG, (0, 0, 0))
+                world.move_entities(numpy.array([1, BIG], numpy.uint64), form)
+                self.assertEqual(world.get_entity(BIG).position, (4, 5, 6))
+
+    def test_plain_memory_holds_packed_numbers_in_every_place(self):
+        world = self.with_player(ambit.open_embedded())
+        for ids, to in zip(plain_memory(array("Q", [1])), plain_memory(array("d", [0.1, 2, 3]))):
+            with self.subTest(ids):
+                world.put_entity(Entity(id=1, position=(0, 0, 0), groups=ids))
+                world.move_entities(ids, to)
+                self.assertEqual(world.get_entity(1),
+                                 Entity(id=1, position=(0.1, 2, 3), groups=(1,)))
+
+    def test_what_is_not_as_it_seems_is_refused(self):
+        world = self.with_player(ambit.open_embedded())
+        before = world.get_entity(1)
+        for ids, to, error in [
+                (numpy.array([-1]), (1, 2, 3), OverflowError),
+                (numpy.array([1.0]), (1, 2, 3), TypeError),
+                (numpy.array([True]), (1, 2, 3), TypeError),
+                (b"\1", (1, 2, 3), TypeError),
+                ([1], {3, 2, 1}, TypeError),
+                ([1], [{3, 2, 1}], TypeError),
+                ([1], [b"abc"], TypeError),
+                (range(1, 9), memoryview(array("d", [1, 2, 3])).cast("B"), TypeError)]:
+            with self.subTest((ids, to)):
+                self.assertRaises(error, world.move_entities, ids, to)
+        for position in ["123", b"123", {3, 2, 1}, {0: 5, 1: 5, 2: 5}]:
+            with self.subTest(position):
+                self.assertRaises(TypeError, world.move_entity, 1, position)
+                self.assertRaises(TypeError, world.update_entity, 1, position=position)
+        self.assertRaises(TypeError, world.update_entity, 1, always_relevant="false")
+        self.assertRaises(TypeError, world.set_door, 1, "closed")
+        self.assertEqual(world.get_entity(1), before)
+
+    def test_a_config_that_counts_as_false_is_still_read(self):
+        class Lobby(ambit.WorldConfig):
+            def __len__(self):
+                return 0
+
+        world = self.with_player(ambit.open_embedded(Lobby(default_cull_distance=1)))
+        self.assertEqual(list(tick(world).deltas[0].entered), [1])
 
 
 class Misuse(WorldCase):
@@ -146,6 +234,19 @@ class Misuse(WorldCase):
         self.assertEqual(list(tick(world).deltas[0].entered), [1, BIG])
         self.assertRaisesRegex(ambit.AmbitError, "tick_rate", ambit.open_embedded,
                                ambit.WorldConfig(tick_rate=-1))
+
+    def test_an_ended_world_raises_though_no_commit_is_outstanding(self):
+        options = ambit.EmbeddedOptions(synchronous=True, max_entities=1)
+        world = self.with_player(ambit.open_embedded(options=options))
+        for call in [world.commit, world.poll, lambda: world.wait(60),
+                     lambda: list(world.answers())]:
+            self.assertRaisesRegex(ambit.AmbitError, "^RESOURCE_EXHAUSTED", call)
+        self.assertEqual(world.status().code, StatusCode.RESOURCE_EXHAUSTED)
+
+    def test_a_wait_ends_once_every_commit_is_answered(self):
+        world = self.with_player(ambit.open_embedded(options=THREADED))
+        world.commit()
+        self.assertEqual([answer.commit for answer in world.answers(math.inf)], [1])
 
     def expect_closing_to_end_a_wait(self, close_soon):
         world = self.with_player(ambit.open_remote("away", ambit.WorldConfig(), AWAY))
@@ -166,7 +267,7 @@ class Misuse(WorldCase):
         self.expect_closing_to_end_a_wait(close_soon)
 
     def test_a_world_that_is_collected_ends_its_thread(self):
-        worlds = [ambit.open_embedded() for _ in range(30)]
+        worlds = [ambit.open_embedded(options=THREADED) for _ in range(30)]
         before = len(os.listdir("/proc/self/task"))
         worlds.clear()
         gc.collect()
@@ -175,7 +276,7 @@ class Misuse(WorldCase):
     def test_a_process_may_end_with_its_worlds_open(self):
         program = f"""from ambit import *
 import threading
-worlds = [open_embedded(), open_remote("left-open", WorldConfig(), {AWAY})]
+worlds = [open_embedded(options={THREADED}), open_remote("left-open", WorldConfig(), {AWAY})]
 for world in worlds: world.commit()
 threading.Thread(target=worlds[1].wait, args=[1e9], daemon=True).start()"""
         ended = subprocess.run([sys.executable, "-c", program], capture_output=True)

@@ -4,12 +4,12 @@ Start with open_embedded or open_remote.
 """
 
 from ambit._layouts import VERSION
-from ambit._native import AmbitError, version_text
+from ambit.error import AmbitError
 from ambit.records import *  # noqa: F403
 from ambit.smoothing import Smoothed, SmoothedAngle
-from ambit.world import World, open_embedded, open_recorded, open_remote
+from ambit.world import World, open_embedded, open_recorded, open_remote, spell
 
-__version__ = version_text(VERSION)
+__version__ = spell(VERSION)
 __all__ = [  # noqa: F405
     "AmbitError", "Smoothed", "SmoothedAngle", "Vector3", "World",
     "open_embedded", "open_recorded", "open_remote",

@@ -1,40 +1,64 @@
-"""Gives the library the memory of a caller's numbers, without a copy where that can be done."""
+"""Reads a caller's numbers as they were meant, without a copy where that can be done."""
 
+import struct
 from array import array
+from collections.abc import Mapping, Set
 from typing import Any
 
-from ambit._memory import borrow
-
 # By array's type code: the formats that have the same bytes, if their items have this size.
-SAME_BYTES = {"Q": (b"QqLl", 8), "I": (b"IiLl", 4), "d": (b"d", 8), "f": (b"f", 4)}
-
-# The address, the count of numbers, and what keeps them there.
-Memory = tuple[int, int, object]
+SAME_BYTES = {"Q": ("QLql", 8), "I": ("ILil", 4), "d": ("d", 8), "f": ("f", 4)}
 
 
-def lend(numbers: Any, code: str, width: int = 1) -> Memory:
-    """`numbers` is flat, or has rows of `width`. Plain bytes are taken to hold them packed."""
+def packed(numbers: Any, code: Any, width: int = 1) -> memoryview:
+    """Contiguous items of array's type `code`. `numbers` is flat, or has rows of `width`."""
     formats, size = SAME_BYTES[code]
-    if memory := borrow(numbers, formats, size, width):
-        return memory
     try:
         view = memoryview(numbers)
     except TypeError:
-        return copy(numbers, code, width)
-    if view.ndim > 1 and view.shape and view.shape[-1] != width:
+        if hasattr(numbers, "__array__"):  # A table of pandas would iterate as its columns' names.
+            return packed(numbers.__array__(), code, width)
+        view = memoryview(array(code, flattened(numbers, width)))
+    item = view.format.lstrip("@=<")
+    if view.format in ("B", "c", "<c") and is_plain_memory(view):
+        view = view.cast("B").cast(code)
+    elif view.ndim > 1 and view.shape and view.shape[-1] != width:
         raise ValueError(f"an array of shape {view.shape} does not have rows of {width}")
-    if view.format == "B" and isinstance(view.obj, (bytes, bytearray)):
-        return lend(view.cast(code), code)
-    return copy(numbers.tolist() if hasattr(numbers, "tolist") else numbers, code, width)
+    elif item == "?":
+        raise TypeError("an array of bools has no ids or coordinates")
+    elif (item not in formats or view.itemsize != size or not view.c_contiguous
+          or item in "qli" and not view.tobytes()[size - 1::size].isascii()):  # One is negative.
+        items = numbers.tolist() if hasattr(numbers, "dtype") else \
+            [number for number, in struct.iter_unpack(view.format, view.tobytes())]
+        view = memoryview(array(code, flattened(items, width)))
+    if view.nbytes % (size * width) != 0:
+        raise ValueError(f"{view.nbytes // size} numbers do not make whole rows of {width}")
+    return view
 
 
-def copy(numbers: Any, code: str, width: int) -> Memory:
-    flat = array(code)
-    for item in numbers:
-        if not hasattr(item, "__len__"):
-            flat.append(item)
-        elif len(item) == width:
-            flat.extend(list(item))
-        else:
+def is_plain_memory(view: memoryview) -> bool:
+    """Whether these bytes hold packed numbers, as those of bytes or an mmap do, and are not each a
+    number, as those of a NumPy array of uint8 are."""
+    if (whole := memoryview(view.obj)).itemsize != 1:
+        raise TypeError(f"a view of bytes hides items of the format {whole.format}: do not cast it")
+    return not isinstance(view.obj, array) and not hasattr(view.obj, "dtype")
+
+
+def flattened(numbers: Any, width: int) -> list[Any]:
+    flat = []
+    for item in coordinates(numbers) if width > 1 else numbers:
+        if hasattr(item, "__len__") and len(item) != width:
             raise ValueError(f"{item!r} does not have {width} numbers")
-    return *flat.buffer_info(), flat
+        flat.extend(coordinates(item) if hasattr(item, "__len__") else [item])
+    return flat
+
+
+def coordinates(numbers: Any) -> Any:
+    """Refuses what would iterate as other numbers than were meant, or in another order."""
+    if type(numbers) is not tuple and isinstance(numbers, (Set, Mapping, bytes, bytearray)):
+        raise TypeError(f"a {type(numbers).__name__} is no list of coordinates")
+    return numbers
+
+
+def flag(value: Any) -> bool:
+    """Only a number will do, since "false" would count as true."""
+    return array("d", [value])[0] != 0

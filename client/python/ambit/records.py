@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ambit._bases import Ids, Numbers, OpenEnum, TableRow
-from ambit._memory import table_ids
+from ambit._native import table_ids
 
 Vector3 = tuple[float, float, float]
 

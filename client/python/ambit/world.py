@@ -1,22 +1,24 @@
 """One world, in this process or in an ambit-server."""
 
-import ctypes
-import dataclasses
+import functools
 import os
 import weakref
+from array import array
 from collections.abc import Iterator
+from pathlib import Path
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 
+from ambit import _native
 from ambit._bases import Ids, Numbers
-from ambit._buffers import lend
-from ambit._codec import Decoder, Encoder, read_ids, uint64
-from ambit._native import AmbitError, Handle, load
+from ambit._buffers import coordinates, flag, packed
+from ambit._codec import decode, decode_answer, encode, encode_changes
+from ambit._layouts import DELTA_KEYS, VERSION
+from ambit.error import AmbitError
 from ambit.records import (Answer, Box, Connection, EmbeddedOptions, Entity, Explanation, Polygon,
                            Progress, Region, RemoteOptions, Signal, Sphere, Status, StatusCode,
                            Vector3, ViewerMove, WorldConfig)
 
-Record = TypeVar("Record")
 # A long wait stops this often, so that Ctrl-C and other threads get through.
 WAIT_SLICE_SECONDS = 0.05
 
@@ -28,15 +30,17 @@ class World:
     Calls from several threads take turns. Each has the contract of its namesake in ambit/client.h.
     """
 
-    def __init__(self, library: ctypes.CDLL, client: int | None):
+    def __init__(self, kind: str, *arguments: object):
         """Use open_embedded or open_remote."""
-        if not client:
+        folder = os.environ.get("AMBIT_LIBRARY_DIR") or Path(__file__).parent / "native"
+        path = os.path.abspath(os.path.join(folder, f"libambit_{kind}.so"))
+        self._call = functools.partial(_native.call, _native.load(os.fsencode(path), AmbitError))
+        if (found := self._call("ambit_library_version")) < VERSION:
+            raise AmbitError(StatusCode.FAILED_PRECONDITION, f"{path} is release {spell(found)},"
+                             f" and this package needs {spell(VERSION)} or later")
+        self._finalizer = weakref.finalize(self, self._call, "ambit_close")
+        if not self._call(f"ambit_open_{kind}_fields", *arguments):
             raise AmbitError(StatusCode.RESOURCE_EXHAUSTED, "out of memory or threads")
-        self._library = library
-        self._decoder = Decoder(library)
-        self._handle = Handle(library, client)
-        self._finalizer = weakref.finalize(self, self._handle.close)
-        self._committed = self._answered = 0
         if (status := self.status()).code != StatusCode.OK:
             self.close()
             raise AmbitError(status.code, status.message)
@@ -58,76 +62,73 @@ class World:
 
     def put_entity(self, entity: Entity) -> None:
         """Adds the entity, or replaces every field of it."""
-        self._send(self._library.ambit_put_entity_fields, Entity, entity)
+        self._call("ambit_put_entity_fields", encode(Entity, entity))
 
     def update_entity(self, entity: int, /, **changes: Any) -> None:
-        """Changes the fields named, and keeps the rest."""
-        self.put_entity(dataclasses.replace(self.get_entity(entity), id=entity, **changes))
+        """Changes the fields named, and keeps the rest, in one step."""
+        self._call("ambit_update_entity", entity, encode_changes(Entity, entity, changes))
 
     def move_entity(self, entity: int, to: Vector3) -> None:
-        x, y, z = map(float, to)
-        self._call(self._library.ambit_move_entity, uint64(entity), x, y, z)
+        x, y, z = coordinates(to)
+        self._call("ambit_move_entity", entity, x, y, z)
 
     def move_entities(self, ids: Numbers, to: Numbers) -> None:
         """Makes every valid move, and raises for the first bad one. `to` is flat, or has rows of
         three. Contiguous 64-bit integers and doubles are not copied; anything else is converted."""
-        movers, count, _kept = lend(ids, "Q")
-        xyz, numbers, _also_kept = lend(to, "d", 3)
-        if numbers != 3 * count:
-            raise ValueError(f"{count} ids need {3 * count} numbers, not {numbers}")
-        self._call(self._library.ambit_move_entities, movers, xyz, count)
+        movers, xyz = packed(ids, "Q"), packed(to, "d", 3)
+        if xyz.nbytes != 3 * movers.nbytes:
+            raise ValueError(f"{movers.nbytes // 8} ids have {xyz.nbytes // 24} positions")
+        self._call("ambit_move_entities", movers, xyz)
 
     def remove_entity(self, entity: int) -> None:
-        self._call(self._library.ambit_remove_entity, uint64(entity))
+        self._call("ambit_remove_entity", entity)
 
     def put_connection(self, connection: Connection) -> None:
         """Replacing a connection keeps its set. For a player who rejoins, remove it first."""
-        self._send(self._library.ambit_put_connection_fields, Connection, connection)
+        self._call("ambit_put_connection_fields", encode(Connection, connection))
 
     def update_connection(self, connection: int, /, **changes: Any) -> None:
-        """Changes the fields named, and keeps the rest."""
-        record = self.get_connection(connection)
-        self.put_connection(dataclasses.replace(record, id=connection, **changes))
+        """Changes the fields named, and keeps the rest, in one step."""
+        fields = encode_changes(Connection, connection, changes)
+        self._call("ambit_update_connection", connection, fields)
 
     def take_connection(self, connection: Connection, held: Numbers, unsent: Numbers = ()) -> None:
         """For a writer: puts a connection whose player comes from another, with the set it has."""
-        first, second = lend(held, "Q"), lend(unsent, "Q")
-        self._send(self._library.ambit_take_connection, Connection, connection,
-                   *first[:2], *second[:2])
+        self._call("ambit_take_connection", encode(Connection, connection), packed(held, "Q"),
+                   packed(unsent, "Q"))
 
     def move_viewer(self, move: ViewerMove) -> None:
-        self._send(self._library.ambit_move_viewer_fields, ViewerMove, move)
+        self._call("ambit_move_viewer_fields", encode(ViewerMove, move))
 
     def remove_connection(self, connection: int) -> None:
-        self._call(self._library.ambit_remove_connection, uint64(connection))
+        self._call("ambit_remove_connection", connection)
 
     def mark_changed(self, entity: int) -> None:
         """For a schedule: it has new state to send. A put or a move implies that."""
-        self._call(self._library.ambit_mark_changed, uint64(entity))
+        self._call("ambit_mark_changed", entity)
 
     def force_update(self, entity: int) -> None:
         """The same, and it is due now."""
-        self._call(self._library.ambit_force_update, uint64(entity))
+        self._call("ambit_force_update", entity)
 
     def report_loss(self, connection: int, entities: Numbers) -> None:
         """For a schedule: the last updates of these did not reach the connection."""
-        lost = lend(entities, "Q")
-        self._call(self._library.ambit_report_loss, uint64(connection), *lost[:2])
+        self._call("ambit_report_loss", connection, packed(entities, "Q"))
 
     def send_signal(self, signal: Signal) -> None:
-        self._send(self._library.ambit_send_signal, Signal, signal)
+        self._call("ambit_send_signal", encode(Signal, signal))
 
     def set_door(self, door: int, is_open: bool) -> None:
-        self._call(self._library.ambit_set_door, uint64(door), bool(is_open))
+        self._call("ambit_set_door", door, flag(is_open))
 
     # ---- Ticks ----
 
     def commit(self, time: float | None = None) -> None:
         """Ends the tick at `time` on the game's clock, or 1 / tick_rate after the last one."""
-        with self._handle as client:
-            self._check(client, self._library.ambit_commit(client) if time is None
-                        else self._library.ambit_commit_at(client, float(time)))
-            self._committed += 1
+        if time is None:
+            self._call("ambit_commit")
+        else:
+            self._call("ambit_commit_at", time)
 
     def poll(self) -> Answer | None:
         """Takes the next answer, if it has come. Apply every answer, in order."""
@@ -135,20 +136,7 @@ class World:
 
     def wait(self, timeout: float) -> Answer | None:
         """The same, but waits up to `timeout` seconds, unless every commit has been answered."""
-        deadline = monotonic() + timeout
-        while True:
-            with self._handle as client:
-                if self._answered == self._committed:
-                    return None
-                seconds = min(timeout, WAIT_SLICE_SECONDS)
-                if self._library.ambit_wait_fields(client, seconds, self._decoder.out):
-                    answer = self._decoder.record(Answer)
-                    self._answered = answer.commit
-                    return answer
-                self._check(client, self._library.ambit_status(client))
-            timeout = deadline - monotonic()
-            if not timeout > 0:
-                return None
+        return self._take("ambit_wait_fields", timeout)
 
     def answers(self, timeout: float = 0) -> Iterator[Answer]:
         """Each answer that comes within `timeout` seconds in all."""
@@ -156,104 +144,83 @@ class World:
         while answer := self.wait(deadline - monotonic()):
             yield answer
 
+    def _take(self, symbol: str, timeout: float) -> Answer | None:
+        deadline = monotonic() + timeout
+        while not (taken := self._call(symbol, min(timeout, WAIT_SLICE_SECONDS), DELTA_KEYS)):
+            timeout = deadline - monotonic()
+            if not timeout > 0 or (now := self.progress()).answered == now.committed:
+                return None
+        return decode_answer(*taken)
+
     # ---- Reading ----
 
     def is_relevant(self, connection: int, entity: int) -> bool:
         """As of the last answer taken, like the next three, which are ascending."""
-        ids = uint64(connection), uint64(entity)
-        with self._handle as client:
-            return bool(self._library.ambit_is_relevant(client, *ids))
+        return bool(self._call("ambit_is_relevant", connection, entity))
 
     def relevant_set(self, connection: int) -> Ids:
-        return self._list(self._library.ambit_relevant_set, uint64(connection))
+        return array("Q", self._call("ambit_relevant_set", connection))
 
     def observers(self, entity: int) -> Ids:
         """The connections whose sets hold it."""
-        return self._list(self._library.ambit_observers, uint64(entity))
+        return array("Q", self._call("ambit_observers", entity))
 
     def occluded(self, connection: int) -> Ids:
         """With LineOfSight.report_occluded: what only line of sight withholds."""
-        return self._list(self._library.ambit_occluded, uint64(connection))
+        return array("Q", self._call("ambit_occluded", connection))
 
     def get_entity(self, entity: int) -> Entity:
         """As the calls so far have left it, with its latest position."""
-        return self._get(Entity, self._library.ambit_get_entity, uint64(entity))
+        return decode(Entity, self._call("ambit_get_entity", entity))
 
     def get_connection(self, connection: int) -> Connection:
-        return self._get(Connection, self._library.ambit_get_connection, uint64(connection))
+        return decode(Connection, self._call("ambit_get_connection", connection))
 
     def progress(self) -> Progress:
-        return self._get(Progress, self._library.ambit_get_progress_fields)
+        return decode(Progress, self._call("ambit_get_progress_fields"))
 
     def status(self) -> Status:
         """OK, or the error that ended this world because no retry can cure it."""
-        with self._handle as client:
-            code = StatusCode(self._library.ambit_status(client))
-            return Status(code=code, message=self._last_error(client) if code else "")
+        try:
+            self._call("ambit_status")
+        except AmbitError as error:
+            if not self._finalizer.alive:
+                raise
+            return Status(code=error.code, message=error.message)
+        return Status()
 
     def explain(self, connection: int, entity: int, timeout: float = 5) -> Explanation:
         """Why the entity is relevant or is not, as of the last commit."""
-        return self._get(Explanation, self._library.ambit_explain, uint64(connection),
-                         uint64(entity), float(timeout))
+        return decode(Explanation, self._call("ambit_explain", connection, entity, timeout))
 
     def query_region(self, region: Sphere | Box | Polygon, timeout: float = 5) -> Ids:
         """The entities whose positions are in it as of the last commit, ascending."""
         shape = Region(sphere=region) if isinstance(region, Sphere) else \
             Region(box=region) if isinstance(region, Box) else Region(polygon=region)
-        encoder = Encoder()
-        fields = encoder.record(Region, shape)
-        with self._handle as client:
-            self._check(client, self._library.ambit_query_region(client, fields, float(timeout),
-                                                                 self._decoder.out))
-            return self._decoder.ids()
-
-    def _last_error(self, client: int) -> str:
-        return str(self._library.ambit_last_error(client), errors="replace")
-
-    def _check(self, client: int, code: int) -> None:
-        if code:
-            raise AmbitError(StatusCode(code), self._last_error(client))
-
-    def _call(self, function: Any, *arguments: object) -> None:
-        with self._handle as client:
-            self._check(client, function(client, *arguments))
-
-    def _send(self, function: Any, cls: type, record: object, *arguments: object) -> None:
-        encoder = Encoder()
-        self._call(function, encoder.record(cls, record), *arguments)
-
-    def _get(self, cls: type[Record], function: Any, *arguments: object) -> Record:
-        with self._handle as client:
-            self._check(client, function(client, *arguments, self._decoder.out))
-            return self._decoder.record(cls)
-
-    def _list(self, function: Any, argument: int) -> Ids:
-        with self._handle as client:
-            ids = function(client, argument)
-            return read_ids(ids.data, ids.size)
+        return array("Q", self._call("ambit_query_region", encode(Region, shape), timeout))
 
 
-def open_world(kind: str, name_or_path: bytes | None, config: WorldConfig | None, cls: type,
-               options: object) -> World:
-    library, encoder = load(kind), Encoder()
-    text = () if name_or_path is None else (name_or_path, len(name_or_path))
-    return World(library, getattr(library, f"ambit_open_{kind}_fields")(
-        *text, encoder.record(WorldConfig, config or WorldConfig()),
-        encoder.record(cls, options or cls())))
+def spell(version: int) -> str:
+    return f"{version // 1_000_000}.{version // 1000 % 1000}.{version % 1000}"
+
+
+def settings(config: WorldConfig | None, cls: type, options: object) -> list[object]:
+    return [[] if record is None else encode(of, record)
+            for of, record in [(WorldConfig, config), (cls, options)]]
 
 
 def open_embedded(config: WorldConfig | None = None,
                   options: EmbeddedOptions | None = None) -> World:
-    """Runs the engine on a thread of its own, or with options.synchronous, in commit."""
-    return open_world("embedded", None, config, EmbeddedOptions, options)
+    """Runs the engine in the call that commits, or without options.synchronous, on a thread."""
+    return World("embedded", *settings(config, EmbeddedOptions, options))
 
 
 def open_recorded(path: str | os.PathLike[str], config: WorldConfig | None = None,
                   options: EmbeddedOptions | None = None) -> World:
     """The same, but it also writes each tick to a new file, for the inspector."""
-    return open_world("recorded", os.fsencode(path), config, EmbeddedOptions, options)
+    return World("recorded", os.fsencode(path), *settings(config, EmbeddedOptions, options))
 
 
 def open_remote(name: str, config: WorldConfig, options: RemoteOptions) -> World:
-    """Replaces any world of that name on the server, or with options.writer, joins it."""
-    return open_world("remote", name.encode(), config, RemoteOptions, options)
+    """Makes a world of that name on the server, or with options.writer, joins it."""
+    return World("remote", name.encode(), *settings(config, RemoteOptions, options))

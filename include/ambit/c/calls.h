@@ -55,6 +55,7 @@ AMBIT_API ambit_code ambit_take_connection(struct ambit_client* client, ambit_fi
 
 // These change the fields given, and keep the rest. That holds inside a field of AMBIT_TYPE_FIELDS
 // too, but a list is replaced whole. A field of AMBIT_TYPE_UNSET goes back to its default.
+// Fields apply in order, so to replace a record inside, unset its key and then give it.
 AMBIT_API ambit_code ambit_update_entity(struct ambit_client* client, uint64_t id,
                                          ambit_fields changes);
 AMBIT_API ambit_code ambit_update_connection(struct ambit_client* client, uint64_t id,

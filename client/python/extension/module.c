@@ -1,0 +1,177 @@
+// ambit._native: loads a library and makes its calls. ambit/_native.pyi describes each function.
+
+#include "client/python/extension/values.h"
+
+#include <dlfcn.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#define ID(i) in[i].value.integer
+#define REAL(i) in[i].value.real
+#define IDS(i) in[i].value.ids, in[i].size
+#define TEXT(i) in[i].value.text, in[i].size
+#define RECORD(i) ambit_record_of(in[i])
+
+// A function `f`, the forms of its arguments (see values.h), the form of its result or A for an
+// answer, and the call, in which `c` is the client.
+#define CALLS(X)                                                                               \
+  X(move_entities, "Qd", '-', code = f(c, in[0].value.ids, in[1].value.vectors, in[0].size))   \
+  X(commit, "", '-', code = f(c))                                                              \
+  X(commit_at, "r", '-', code = f(c, REAL(0)))                                                 \
+  X(wait_fields, "ri", 'A', number = f(c, REAL(0), &record))                                   \
+  X(put_entity_fields, "R", '-', code = f(c, RECORD(0)))                                       \
+  X(update_entity, "iR", '-', code = f(c, ID(0), RECORD(1)))                                   \
+  X(move_entity, "irrr", '-', code = f(c, ID(0), REAL(1), REAL(2), REAL(3)))                   \
+  X(remove_entity, "i", '-', code = f(c, ID(0)))                                               \
+  X(put_connection_fields, "R", '-', code = f(c, RECORD(0)))                                   \
+  X(update_connection, "iR", '-', code = f(c, ID(0), RECORD(1)))                               \
+  X(take_connection, "RQQ", '-', code = f(c, RECORD(0), IDS(1), IDS(2)))                       \
+  X(move_viewer_fields, "R", '-', code = f(c, RECORD(0)))                                      \
+  X(remove_connection, "i", '-', code = f(c, ID(0)))                                           \
+  X(mark_changed, "i", '-', code = f(c, ID(0)))                                                \
+  X(force_update, "i", '-', code = f(c, ID(0)))                                                \
+  X(report_loss, "iQ", '-', code = f(c, ID(0), IDS(1)))                                        \
+  X(send_signal, "R", '-', code = f(c, RECORD(0)))                                             \
+  X(set_door, "ii", '-', code = f(c, ID(0), ID(1)))                                            \
+  X(is_relevant, "ii", 'i', number = f(c, ID(0), ID(1)))                                       \
+  X(relevant_set, "i", 'Q', ids = f(c, ID(0)))                                                 \
+  X(observers, "i", 'Q', ids = f(c, ID(0)))                                                    \
+  X(occluded, "i", 'Q', ids = f(c, ID(0)))                                                     \
+  X(get_entity, "i", 'R', code = f(c, ID(0), &record))                                         \
+  X(get_connection, "i", 'R', code = f(c, ID(0), &record))                                     \
+  X(get_progress_fields, "", 'R', code = f(c, &record))                                        \
+  X(explain, "iir", 'R', code = f(c, ID(0), ID(1), REAL(2), &record))                          \
+  X(query_region, "Rr", 'Q', code = f(c, RECORD(0), REAL(1), &ids))                            \
+  X(status, "", '-', code = f(c))                                                              \
+  X(close, "", '-', f(c); c = NULL)                                                            \
+  X(library_version, "", 'i', number = f())                                                    \
+  X(open_embedded_fields, "RR", 'i', number = (c = f(RECORD(0), RECORD(1))) != NULL)           \
+  X(open_recorded_fields, "BRR", 'i', number = (c = f(TEXT(0), RECORD(1), RECORD(2))) != NULL) \
+  X(open_remote_fields, "BRR", 'i', number = (c = f(TEXT(0), RECORD(1), RECORD(2))) != NULL)
+
+#define INDEX(name, ...) call_##name,
+#define ROW(name, forms, result, call) {"ambit_" #name, forms, result},
+#define RUN(name, forms, result, call)      \
+  if (index == call_##name && !closed) {    \
+    __typeof__(ambit_##name)* f = function; \
+    call;                                   \
+  }
+#define FIND(name) ((__typeof__(name)*)dlsym(world->library, #name))
+
+enum { CALLS(INDEX) CALL_COUNT, MOST_ARGUMENTS = 4 };
+static const struct {
+  const char *symbol, *forms;
+  char result;
+} calls[] = {CALLS(ROW)};
+
+typedef struct {
+  // Held for a call, and until what it lends has been copied. No Python code runs meanwhile, so a
+  // signal handler or a finalizer never finds a world in the middle of one.
+  PyThread_type_lock lock;
+  atomic_bool closed;  // Set before the lock is taken, so that no long wait keeps a close out.
+  ambit_client* client;
+  PyObject* error_class;
+  void *library, *functions[CALL_COUNT];
+  __typeof__(ambit_copy_table)* copy_table;
+} World;
+
+static void free_world(PyObject* capsule) {
+  World* world = PyCapsule_GetPointer(capsule, NULL);
+  if (world->lock != NULL) PyThread_free_lock(world->lock);
+  Py_DECREF(world->error_class);
+  PyMem_Free(world);
+}
+
+static PyObject* load(PyObject* Py_UNUSED(module), PyObject* arguments) {
+  const char* path;
+  PyObject* error_class;
+  if (!PyArg_ParseTuple(arguments, "yO", &path, &error_class)) return NULL;
+  void* library = dlopen(path, RTLD_NOW);  // It is never unloaded.
+  if (library == NULL) return PyErr_Format(PyExc_OSError, "%s", dlerror());
+  World* world = PyMem_Malloc(sizeof *world);
+  if (world == NULL) return PyErr_NoMemory();
+  *world = (World){PyThread_allocate_lock(), .error_class = Py_NewRef(error_class), library};
+  world->copy_table = FIND(ambit_copy_table);
+  return world->lock == NULL ? PyErr_NoMemory() : PyCapsule_New(world, NULL, free_world);
+}
+
+static PyObject* read_answer(const World* world, ambit_fields answer, size_t keys) {
+  const ambit_list deltas = ambit_find_list(answer, AMBIT_ANSWER_DELTAS);
+  const size_t words = world->copy_table(deltas.data, deltas.size, keys, NULL, 0);
+  PyObject* table = PyBytes_FromStringAndSize(NULL, words * sizeof(uint64_t));
+  if (table == NULL) return NULL;
+  world->copy_table(deltas.data, deltas.size, keys, (uint64_t*)PyBytes_AsString(table), words);
+  return Py_BuildValue("NNI", read_record(answer, AMBIT_ANSWER_DELTAS), table, deltas.size);
+}
+
+static PyObject* make_call(World* world, int index, void* function, const ambit_field* in) {
+  const char form = calls[index].result;
+  ambit_code code = AMBIT_OK;
+  uint64_t number = 0;
+  ambit_fields record = {0};
+  ambit_ids ids = {0};
+  if (index == call_close) world->closed = true;
+  PyThreadState* thread = PyEval_SaveThread();
+  PyThread_acquire_lock(world->lock, WAIT_LOCK);
+  const bool closed = world->closed && index != call_close;
+  ambit_client* c = world->client;
+  CALLS(RUN)
+  world->client = c;
+  if (form == 'A' && !number) code = FIND(ambit_status)(c);
+  if (closed) code = AMBIT_FAILED_PRECONDITION;
+  PyEval_RestoreThread(thread);
+
+  const int collecting = PyGC_Disable();  // A collection would run finalizers.
+  PyObject* result = closed             ? PyUnicode_FromString("the world is closed")
+                     : code != AMBIT_OK ? read_value(ambit_text_field(0, FIND(ambit_last_error)(c)))
+                     : form == 'A' && number ? read_answer(world, record, ID(1))
+                     : form == 'R'           ? read_record(record, 0)
+                     : form == 'Q'           ? read_value(ambit_ids_field(0, ids.data, ids.size))
+                                             : PyLong_FromUnsignedLongLong(number);
+  PyThread_release_lock(world->lock);
+  if (collecting) PyGC_Enable();
+  if (code == AMBIT_OK || result == NULL) return result;
+  PyObject* error = PyObject_CallFunction(world->error_class, "iN", code, result);
+  if (error != NULL) PyErr_SetObject(world->error_class, error);
+  Py_XDECREF(error);
+  return NULL;
+}
+
+static PyObject* call(PyObject* Py_UNUSED(module), PyObject* const* arguments, Py_ssize_t count) {
+  World* world = count < 2 ? NULL : PyCapsule_GetPointer(arguments[0], NULL);
+  const char* symbol = world == NULL ? NULL : PyUnicode_AsUTF8AndSize(arguments[1], NULL);
+  int index = symbol == NULL ? CALL_COUNT : 0;
+  while (index < CALL_COUNT && strcmp(symbol, calls[index].symbol) != 0) ++index;
+  if (index == CALL_COUNT || count != 2 + (Py_ssize_t)strlen(calls[index].forms)) {
+    return PyErr_Format(PyExc_TypeError, "there is no such call");
+  }
+  if (world->functions[index] == NULL) world->functions[index] = dlsym(world->library, symbol);
+  if (world->functions[index] == NULL) return PyErr_Format(PyExc_OSError, "%s", dlerror());
+  ambit_field in[MOST_ARGUMENTS];
+  PyObject* kept = PyList_New(0);
+  bool written = kept != NULL;
+  for (int i = 0; written && i < count - 2; ++i) {
+    written = write_value(calls[index].forms[i], arguments[2 + i], kept, &in[i]);
+  }
+  PyObject* result = written ? make_call(world, index, world->functions[index], in) : NULL;
+  Py_XDECREF(kept);
+  return result;
+}
+
+static PyObject* table_ids(PyObject* Py_UNUSED(module), PyObject* const* arguments,
+                           Py_ssize_t Py_UNUSED(count)) {
+  PyObject* cell = PyObject_GetItem(arguments[0], arguments[1]);
+  if (cell == NULL) return NULL;
+  const uint64_t word = PyLong_AsUnsignedLongLongMask(cell);
+  Py_DECREF(cell);
+  const Py_ssize_t start = (uint32_t)word;
+  return PySequence_GetSlice(arguments[0], start, start + (Py_ssize_t)(word >> 32));
+}
+
+static PyMethodDef functions[] = {{"load", load, METH_VARARGS},
+                                  {"call", (PyCFunction)call, METH_FASTCALL},
+                                  {"table_ids", (PyCFunction)table_ids, METH_FASTCALL},
+                                  {0}};
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_native", .m_methods = functions};
+
+PyMODINIT_FUNC PyInit__native(void) { return PyModuleDef_Init(&definition); }
