@@ -21,22 +21,14 @@ namespace Ambit {
         private const string Remote = "ambit_remote";
 
         public static void CheckVersions(Func<uint> opener) {
-            uint embedded = VersionOf(EmbeddedVersion);
+            uint embedded = EmbeddedVersion();
             if (embedded < Constants.Version) {
                 throw new AmbitException(StatusCode.FailedPrecondition, $"{Embedded} is release " +
                     $"{Spell(embedded)}, and this package needs {Spell(Constants.Version)} or later");
             }
-            if (VersionOf(opener) is var other && other != embedded) {
+            if (opener() is var other && other != embedded) {
                 throw new AmbitException(StatusCode.FailedPrecondition,
                     $"{Embedded} is release {Spell(embedded)}, but the library beside it is {Spell(other)}");
-            }
-        }
-
-        private static uint VersionOf(Func<uint> ask) {
-            try {
-                return ask();
-            } catch (EntryPointNotFoundException) {
-                return 1000;  // The first release could not say.
             }
         }
 

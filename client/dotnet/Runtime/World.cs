@@ -83,12 +83,14 @@ namespace Ambit {
         /// <summary>Adds the entity, or replaces every field of it.</summary>
         public void PutEntity(in Entity entity) => Send(entity, static (c, f) => ambit_put_entity_fields(c, f));
 
-        /// <summary>Gets the record, lets <paramref name="edit"/> change it, and puts it.</summary>
+        /// <summary>Gets the record, lets <paramref name="edit"/> change it, and puts it. Other threads' calls wait meanwhile.</summary>
         public void UpdateEntity(ulong id, Edit<Entity> edit) {
-            Entity entity = GetEntity(id);
-            edit(ref entity);
-            CheckSameId(id, entity.Id);
-            PutEntity(entity);
+            lock (_handle) {
+                Entity entity = GetEntity(id);
+                edit(ref entity);
+                CheckSameId(id, entity.Id);
+                PutEntity(entity);
+            }
         }
 
         public void MoveEntity(ulong id, Vector3d to) {
@@ -115,12 +117,14 @@ namespace Ambit {
         public void PutConnection(in Connection connection) =>
             Send(connection, static (c, f) => ambit_put_connection_fields(c, f));
 
-        /// <summary>Gets the record, lets <paramref name="edit"/> change it, and puts it.</summary>
+        /// <summary>Gets the record, lets <paramref name="edit"/> change it, and puts it. Other threads' calls wait meanwhile.</summary>
         public void UpdateConnection(ulong id, Edit<Connection> edit) {
-            Connection connection = GetConnection(id);
-            edit(ref connection);
-            CheckSameId(id, connection.Id);
-            PutConnection(connection);
+            lock (_handle) {
+                Connection connection = GetConnection(id);
+                edit(ref connection);
+                CheckSameId(id, connection.Id);
+                PutConnection(connection);
+            }
         }
 
         /// <summary>For a writer: puts a connection whose player comes from another, with the set it has.</summary>
@@ -185,13 +189,13 @@ namespace Ambit {
             for (double left = Seconds(timeout); ;) {
                 lock (_handle) {
                     IntPtr client = Client;
-                    if (_answer.Commit == _committed) return null;
                     Fields fields;
                     if (ambit_wait_fields(client, Math.Min(left, WaitSliceSeconds), &fields) != 0) {
                         ((IReadable)_answer).Read(fields);
                         return _answer;
                     }
                     Check(ambit_status(client));
+                    if (_answer.Commit == _committed) return null;
                 }
                 left = Seconds(timeout) - (double)(Stopwatch.GetTimestamp() - start) / Stopwatch.Frequency;
                 if (left <= 0) return null;

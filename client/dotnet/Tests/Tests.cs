@@ -11,29 +11,31 @@ using Ambit;
 internal static class Tests {
     private const ulong Big = ulong.MaxValue, Player = Big - 1;
     private static readonly TimeSpan Long = TimeSpan.FromMinutes(1);
+    private static readonly EmbeddedOptions Threaded = new() { Synchronous = false };
     private static readonly string Address = Environment.GetEnvironmentVariable("AMBIT_TEST_ADDRESS");
 
     private static void Main() {
         var config = new WorldConfig { Schedule = new ScheduleConfig() };
         foreach (Func<World> open in new Func<World>[] {
             () => World.OpenEmbedded(config, new EmbeddedOptions { Synchronous = true }),
-            () => World.OpenEmbedded(config),
+            () => World.OpenEmbedded(config, Threaded),
             () => World.OpenRecorded($"{Guid.NewGuid()}.ambit", config),
             () => World.OpenRemote("dotnet-test", config, new RemoteOptions { Address = Address, Writer = 2 }),
         }) {
             foreach (Action<World> test in new Action<World>[] {
                 IdsKeepAll64BitsAndResultsOutliveTheWorld, QuestionsAreAnswered, ARecordComesBack,
-                ABadCallChangesNothing, ASteadyFrameAllocatesNothing,
+                ABadCallChangesNothing, ASteadyFrameAllocatesNothing, AnUpdateIsOneStep,
             }) {
                 using World world = WithPlayer(open());
                 test(world);
             }
         }
+        AnEndedWorldThrowsThoughNoCommitIsOutstanding();
         AWriterTakesAPlayerOver();
         AnotherThreadMayDisposeOfAWorldThatWaits();
         AWorldThatIsCollectedEndsItsThread();
         SmoothingRunsOnAndTakesTheShortWayRound();
-        WithPlayer(World.OpenEmbedded()).Commit();  // The process must end well with it open.
+        WithPlayer(World.OpenEmbedded(default, Threaded)).Commit();  // The process must end well with it open.
     }
 
     private static void IdsKeepAll64BitsAndResultsOutliveTheWorld(World world) {
@@ -77,6 +79,35 @@ internal static class Tests {
         world.UpdateConnection(Player, (ref Connection connection) => connection.Shown = shown);
         Connection player = world.GetConnection(Player);
         Expect((1ul, string.Join(" ", shown)), (player.Viewers.Span[0].ViewTarget, Spell(player.Shown.Span)));
+    }
+
+    private static void AnUpdateIsOneStep(World world) {
+        Thread other = null;
+        void Meanwhile(ThreadStart call) {
+            (other = new Thread(call)).Start();
+            other.Join(50);
+        }
+        world.UpdateEntity(Big, (ref Entity entity) => {
+            Meanwhile(() => world.UpdateEntity(Big, (ref Entity same) => same.PrivateTo = 7));
+            entity.Crowd = 1;
+        });
+        other.Join();
+        Expect((7ul, 1u), (world.GetEntity(Big).PrivateTo, world.GetEntity(Big).Crowd));
+
+        world.UpdateConnection(Player, (ref Connection connection) => {
+            Meanwhile(() => world.UpdateConnection(Player, (ref Connection same) => same.Blocked = new[] { Big }));
+            connection.BudgetBytes = 9;
+        });
+        other.Join();
+        Connection player = world.GetConnection(Player);
+        Expect($"{Big} 9", $"{Spell(player.Blocked.Span)} {player.BudgetBytes}");
+    }
+
+    private static void AnEndedWorldThrowsThoughNoCommitIsOutstanding() {
+        using World world = WithPlayer(World.OpenEmbedded(default, new EmbeddedOptions { Synchronous = true, MaxEntities = 1 }));
+        foreach (Action call in new Action[] { () => world.Commit(), () => world.Poll(), () => world.Wait(Long) }) {
+            Expect(StatusCode.ResourceExhausted, Throws<AmbitException>(call).Code);
+        }
     }
 
     private static void ABadCallChangesNothing(World world) {
@@ -138,7 +169,7 @@ internal static class Tests {
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static int OpenAndDrop(int count) {
-        var worlds = Enumerable.Range(0, count).Select(_ => World.OpenEmbedded()).ToList();
+        var worlds = Enumerable.Range(0, count).Select(_ => World.OpenEmbedded(default, Threaded)).ToList();
         int threads = Threads();
         worlds.Clear();
         return threads;
