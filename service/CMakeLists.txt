@@ -12,10 +12,10 @@ ambit_library(ambit_recording
 
 # The worlds and what each RPC does to them, without a socket.
 ambit_library(ambit_service_core
-  SOURCES host.cc inspector/history.cc log.cc metrics.cc net/descriptors.cc options.cc
+  SOURCES host.cc log.cc metrics.cc net/descriptors.cc options.cc
           recording/recorder.cc
-          worlds/api.cc worlds/hosted_world.cc worlds/maps.cc worlds/splitter.cc
-          worlds/worlds.cc
+          worlds/api.cc worlds/history.cc worlds/hosted_world.cc worlds/maps.cc
+          worlds/splitter.cc worlds/worlds.cc
   PUBLIC ambit_recording ambit_relevancy ambit_model absl::flat_hash_map absl::function_ref
          Threads::Threads
   PRIVATE ambit_proto ambit_walls absl::cleanup absl::time nlohmann_json::nlohmann_json

@@ -16,13 +16,10 @@ using relevancy::PhaseSeconds;
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::array<std::pair<const char*, double PhaseSeconds::*>, 5> kPhases = {{
-    {"validate", &PhaseSeconds::validate},
-    {"apply", &PhaseSeconds::apply},
-    {"distance", &PhaseSeconds::distance},
-    {"deltas", &PhaseSeconds::deltas},
-    {"schedule", &PhaseSeconds::schedule},
-}};
+// In the order of page/ticks.js.
+constexpr std::array kPhases = {&PhaseSeconds::validate, &PhaseSeconds::apply,
+                                &PhaseSeconds::distance, &PhaseSeconds::deltas,
+                                &PhaseSeconds::schedule};
 
 Json Id(std::uint64_t id) { return id == 0 ? Json() : Json(std::to_string(id)); }
 
@@ -274,7 +271,7 @@ std::string EncodeProfile(const Profile& profile) {
   const auto tick_json = [&](const History::Tick& tick) {
     Json row = Json::array({tick.number, StartNanoseconds(profile, tick), Nanoseconds(tick.seconds),
                             tick.entered, tick.left, tick.updates});
-    for (const auto& [name, phase] : kPhases) row.push_back(Nanoseconds(tick.phases.*phase));
+    for (const auto phase : kPhases) row.push_back(Nanoseconds(tick.phases.*phase));
     return row;
   };
   const auto cost_json = [](const Cost& cost) {
@@ -293,31 +290,6 @@ std::string EncodeProfile(const Profile& profile) {
               {"entities", Each(profile.entities, cost_json)},
               {"waits", Each(profile.waits, wait_json)}}
       .dump();
-}
-
-std::string EncodeTrace(const Profile& profile) {
-  std::string text = R"({"displayTimeUnit":"ns","traceEvents":[)";
-  const auto add = [&](const char* type, const char* name, std::int64_t start, Json event) {
-    event.update({{"ph", type}, {"name", name}, {"ts", start / 1e3}, {"pid", 1}, {"tid", 1}});
-    text += text.back() == '[' ? "\n" : ",\n";
-    text += event.dump();
-  };
-  add("M", "process_name", 0, {{"args", {{"name", profile.world}}}});
-  add("M", "thread_name", 0, {{"args", {{"name", "ticks"}}}});
-  for (const History::Tick& tick : profile.ticks) {
-    std::int64_t start = StartNanoseconds(profile, tick);
-    add("C", "events", start,
-        {{"args", {{"entered", tick.entered}, {"left", tick.left}, {"updates", tick.updates}}}});
-    add("X", "tick", start,
-        {{"dur", Nanoseconds(tick.seconds) / 1e3}, {"args", {{"tick", tick.number}}}});
-    for (const auto& [name, phase] : kPhases) {
-      // Perfetto drops a slice that overlaps its neighbour, as rounding could make it.
-      const std::int64_t length = Nanoseconds(tick.phases.*phase);
-      if (length > 2) add("X", name, start + 1, {{"dur", (length - 2) / 1e3}});
-      start += length;
-    }
-  }
-  return text + "\n]}\n";
 }
 
 }  // namespace ambit::service

@@ -25,8 +25,4 @@ std::string EncodeFloorPlan(std::span<const walls::PlanLine> lines);
 
 std::string EncodeProfile(const Profile& profile);
 
-// In the Trace Event format, which Perfetto opens. page/trace.js writes the same for the ticks on
-// the screen, which this server may no longer have.
-std::string EncodeTrace(const Profile& profile);
-
 }  // namespace ambit::service

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "relevancy/debug/inspection.h"
-#include "service/inspector/history.h"
 #include "service/testing/server_fixture.h"
+#include "service/worlds/history.h"
 
 namespace ambit::service {
 namespace {
@@ -57,7 +57,7 @@ TEST_F(InspectorTest, EveryRouteWithDataNeedsTheToken) {
   EXPECT_THAT(Get("/").get_header_value("Content-Security-Policy"),
               HasSubstr("default-src 'self'"));
   for (const std::string route :
-       {"worlds", "server", "hold", "release", "frame", "walls", "profile", "trace"}) {
+       {"worlds", "server", "hold", "release", "frame", "walls", "profile"}) {
     const std::string path = "/inspector/" + route + "?world=w";
     EXPECT_EQ(Get(path).status, 401);
     EXPECT_EQ(Get(path, {{"Authorization", "Bearer barley"}}).status, 401);
@@ -135,11 +135,6 @@ TEST_F(InspectorTest, TheProfileNamesWhatCostsAndWhatWaits) {
             R"([{"id": "2", "bytes_per_tick": 90}, {"id": "1", "bytes_per_tick": 10}])"_json);
   EXPECT_EQ(profile["waits"],
             R"([{"connection": "8", "entity": "2", "seconds": 3, "owed": 1}])"_json);
-
-  const Json trace = Json::parse(Get("/inspector/trace?world=w").body);
-  EXPECT_EQ(std::ranges::count_if(trace["traceEvents"],
-                                  [](const Json& event) { return event["name"] == "tick"; }),
-            2);
 }
 
 TEST_F(InspectorTest, AHeldTickOutlivesItsWorld) {

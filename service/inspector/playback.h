@@ -4,8 +4,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "service/inspector/history.h"
 #include "service/recording/format.h"
+#include "service/worlds/history.h"
 
 namespace ambit::service {
 

@@ -128,10 +128,9 @@ Body FloorPlanBody(const Subject& subject, const HttpRequest& request) {
   return lines.ok() ? Body(EncodeFloorPlan(*lines)) : lines.status();
 }
 
-template <std::string (*Encode)(const Profile&)>
 Body ProfileBody(const Subject& subject, const HttpRequest& /*request*/) {
   const absl::StatusOr<Profile> profile = TakeProfile(subject);
-  return profile.ok() ? Body(Encode(*profile)) : profile.status();
+  return profile.ok() ? Body(EncodeProfile(*profile)) : profile.status();
 }
 
 absl::Status CheckMayRead(const Rights& rights, const std::string& world) {
@@ -247,8 +246,7 @@ HttpServer::Routes Inspector::Routes() {
   });
   guard("/inspector/frame", "application/octet-stream", of_subject(FrameBody));
   guard("/inspector/walls", kJson, of_subject(FloorPlanBody));
-  guard("/inspector/profile", kJson, of_subject(ProfileBody<EncodeProfile>));
-  guard("/inspector/trace", kJson, of_subject(ProfileBody<EncodeTrace>));
+  guard("/inspector/profile", kJson, of_subject(ProfileBody));
   return routes;
 }
 

@@ -61,7 +61,7 @@ void Bandwidth::AddSpending(const History::Past& past,
 }
 
 absl::StatusOr<Profile> TakeProfile(const Subject& subject) {
-  Profile profile{.world = subject.world};
+  Profile profile;
   History::Past past;
   absl::Status status = subject.read([&](const relevancy::World& world, History::Past recalled) {
     past = std::move(recalled);

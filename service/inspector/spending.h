@@ -1,7 +1,6 @@
 // Where the schedule's bytes and a tick's time go.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -38,7 +37,6 @@ struct Cost {
 struct Profile {
   static constexpr size_t kRows = 8;
 
-  std::string world;
   std::vector<History::Tick> ticks;
   bool scheduled = false;
   size_t sampled_ticks = 0;       // Of each writer, which the costs are means over.

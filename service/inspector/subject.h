@@ -7,7 +7,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
-#include "service/inspector/history.h"
+#include "service/worlds/history.h"
 
 namespace ambit::service {
 

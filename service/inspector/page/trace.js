@@ -1,4 +1,4 @@
-// Saves the ticks on the screen as Trace Event JSON, as EncodeTrace in the server writes them.
+// Saves the ticks on the screen as Trace Event JSON, which Perfetto opens.
 
 import {el} from './dom.js';
 import {ENTERED, FIRST_PHASE, LEFT, LENGTH, NUMBER, PHASES, START, UPDATES} from './ticks.js';

@@ -10,8 +10,8 @@
 
 namespace ambit::service {
 
-// What the inspector remembers of one world's ticks. It always keeps their times, which costs next
-// to nothing, and the rest only while a page keeps asking. The world's lock guards it.
+// What a world remembers of its ticks, for the inspector. It always keeps their times, which costs
+// next to nothing, and the rest only while a page keeps asking. The world's lock guards it.
 class History {
  public:
   using Time = std::chrono::steady_clock::time_point;

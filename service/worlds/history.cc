@@ -1,4 +1,4 @@
-#include "service/inspector/history.h"
+#include "service/worlds/history.h"
 
 #include <algorithm>
 
