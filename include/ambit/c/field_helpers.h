@@ -110,7 +110,7 @@ static inline ambit_ids ambit_find_ids(ambit_fields record, uint16_t key) {
 static inline ambit_list ambit_find_list(ambit_fields record, uint16_t key) {
   ambit_field field = ambit_find_field(record, key);
   if (field.type != AMBIT_TYPE_LIST) field = ambit_unset_field(key);
-  const ambit_list list = {field.value.list, field.size, NULL};
+  const ambit_list list = {field.value.list, field.size, NULL};  // NOLINT(modernize-use-nullptr)
   return list;
 }
 
