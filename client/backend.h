@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "client/core/tick_builder.h"
+#include "client/core/waker.h"
 #include "model/limits.h"
 
 namespace ambit::client {
@@ -43,6 +44,7 @@ class Backend {
   virtual const StampedAnswer* Take(Clock::time_point deadline) = 0;
   // Returns once Take would not wait. Any thread may call this one.
   virtual void AwaitAnswer(Clock::time_point /*deadline*/) {}
+  virtual void SetWaker(Waker /*waker*/) {}
 
   virtual bool IsRelevant(ConnectionId connection, EntityId entity) = 0;
   virtual std::vector<EntityId> RelevantSet(ConnectionId connection) = 0;

@@ -46,6 +46,7 @@ class WorldClient {
   absl::Status Commit(std::optional<double> time);
   const Answer* Wait(Clock::time_point deadline);
   void AwaitAnswer(Clock::time_point deadline) { backend_->AwaitAnswer(deadline); }
+  void SetWaker(Waker waker) { backend_->SetWaker(waker); }
 
   bool IsRelevant(ConnectionId connection, EntityId entity) {
     return backend_->IsRelevant(connection, entity);

@@ -179,6 +179,10 @@ void ambit_await_answer(ambit_client* client, double timeout_seconds) {
   if (client != nullptr) client->world.AwaitAnswer(DeadlineAfter(timeout_seconds));
 }
 
+void ambit_set_waker(ambit_client* client, void (*wake)(void*), void* context) {
+  if (client != nullptr) client->world.SetWaker({wake, context});
+}
+
 bool ambit_is_relevant(ambit_client* client, uint64_t connection, uint64_t entity) {
   bool relevant = false;
   Guard(client, [&](WorldClient& world) {

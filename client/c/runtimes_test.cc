@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <future>
+#include <semaphore>
 #include <thread>
 #include <vector>
 
@@ -70,6 +71,32 @@ TEST_P(CRuntimes, ANewQuestionDropsTheOneBefore) {
   ASSERT_EQ(PollUntilSettled(&why, &found), AMBIT_OK);
   EXPECT_EQ(why.size, 0);
   EXPECT_THAT(std::vector(found.data, found.data + found.size), ElementsAre(1));
+}
+
+TEST(CWaker, IsCalledForAnAnswerAnOutcomeAndAFailure) {
+  internal::Encoder encoder;
+  const EmbeddedOptions options{.max_entities = 1, .synchronous = false};
+  ambit_client* world = ambit_open_embedded_fields({}, encoder.Encode(options));
+  std::counting_semaphore<> woken(0);
+  ambit_set_waker(
+      world, [](void* woken) { static_cast<std::counting_semaphore<>*>(woken)->release(); },
+      &woken);
+  constexpr std::chrono::seconds kPatience(30);
+
+  ambit_commit(world);
+  EXPECT_TRUE(woken.try_acquire_for(kPatience));
+  ambit_fields answer;
+  EXPECT_TRUE(ambit_wait_fields(world, 0, &answer));
+
+  ambit_begin_explain(world, 7, 1, 60);
+  EXPECT_TRUE(woken.try_acquire_for(kPatience));
+  EXPECT_EQ(ambit_poll_question(world, nullptr, nullptr), AMBIT_NOT_FOUND);
+
+  for (const EntityId id : {1, 2}) ambit_put_entity_fields(world, encoder.Encode(Entity{.id = id}));
+  ambit_commit(world);
+  EXPECT_TRUE(woken.try_acquire_for(kPatience));
+  EXPECT_EQ(ambit_status(world), AMBIT_RESOURCE_EXHAUSTED);
+  ambit_close(world);
 }
 
 TEST(CopyTable, HasACellForEachKeyAndThenTheLists) {

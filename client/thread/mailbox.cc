@@ -13,6 +13,18 @@ absl::Status Unshared(const absl::Status& status) { return {status.code(), statu
 
 }  // namespace
 
+void Mailbox::SetWaker(Waker waker) {
+  const std::lock_guard lock(mutex_);
+  waker_ = waker;
+}
+
+void Mailbox::WakeGame(std::unique_lock<std::mutex> lock) {
+  const Waker waker = waker_;
+  lock.unlock();
+  wake_game_.notify_all();
+  waker();
+}
+
 void Mailbox::NoteCommit() {
   {
     const std::lock_guard lock(mutex_);
@@ -117,12 +129,10 @@ std::unique_ptr<OwnedAnswer> Mailbox::SpareAnswer() {
 }
 
 void Mailbox::Deliver(std::unique_ptr<OwnedAnswer> answer, const absl::Status& fault) {
-  {
-    const std::lock_guard lock(mutex_);
-    answers_.push_back(std::move(answer));
-    retrying_ = Unshared(fault);
-  }
-  wake_game_.notify_all();
+  std::unique_lock lock(mutex_);
+  answers_.push_back(std::move(answer));
+  retrying_ = Unshared(fault);
+  WakeGame(std::move(lock));
 }
 
 Limits Mailbox::limits() const {
@@ -150,9 +160,9 @@ std::shared_ptr<Question> Mailbox::question() const {
 }
 
 void Mailbox::Resolve(Question& question, const absl::Status& outcome) {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   question.outcome = Unshared(outcome);
-  wake_game_.notify_all();
+  WakeGame(std::move(lock));
 }
 
 void Mailbox::SetRetrying(const absl::Status& fault) {
@@ -161,10 +171,10 @@ void Mailbox::SetRetrying(const absl::Status& fault) {
 }
 
 void Mailbox::Fail(const absl::Status& failure) {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   retrying_ = absl::OkStatus();
   failure_ = Unshared(failure);
-  wake_game_.notify_all();
+  WakeGame(std::move(lock));
 }
 
 }  // namespace ambit::client

@@ -13,6 +13,7 @@
 #include "ambit/answer.h"
 #include "client/core/held_sets.h"
 #include "client/core/owned_answer.h"
+#include "client/core/waker.h"
 #include "client/transport.h"
 
 namespace ambit::client {
@@ -32,6 +33,7 @@ class Mailbox {
  public:
   // For the game's thread.
 
+  void SetWaker(Waker waker);
   void NoteCommit();
   // The next answer, valid until the next call. Null at `deadline` or after a failure.
   const StampedAnswer* Take(Clock::time_point deadline);
@@ -74,6 +76,8 @@ class Mailbox {
   void Fail(const absl::Status& failure);
 
  private:
+  void WakeGame(std::unique_lock<std::mutex> lock);
+
   // Held to change held_sets_, and by the client's thread to read them. Taken before mutex_.
   std::mutex sets_mutex_;
   HeldSets held_sets_;
@@ -81,6 +85,7 @@ class Mailbox {
   mutable std::mutex mutex_;
   std::condition_variable wake_client_;
   std::condition_variable wake_game_;
+  Waker waker_;
   bool has_news_ = false;
   std::deque<std::unique_ptr<OwnedAnswer>> answers_;
   std::deque<std::unique_ptr<OwnedAnswer>> taken_;  // The game may still be reading the last.

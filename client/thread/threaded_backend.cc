@@ -59,6 +59,9 @@ class ThreadedBackend final : public Backend {
   void AwaitAnswer(Clock::time_point deadline) override {
     if (!forked()) mailbox_.AwaitAnswer(deadline);
   }
+  void SetWaker(Waker waker) override {
+    if (!forked()) mailbox_.SetWaker(waker);
+  }
 
   bool IsRelevant(ConnectionId connection, EntityId entity) override {
     return UpdateSets() && mailbox_.held_sets().Contains(connection, entity);

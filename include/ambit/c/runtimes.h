@@ -13,6 +13,13 @@ extern "C" {
 // Unlike any other function, it may run on another thread beside any call but ambit_close.
 AMBIT_API void ambit_await_answer(struct ambit_client* client, double timeout_seconds);
 
+// Has the client's thread call `wake(context)` whenever an answer, a failure or a question's
+// outcome is ready, but not when a timeout passes. `wake` must return promptly and not call the
+// client. It may run until ambit_close returns. A synchronous client never calls it, since nothing
+// is late.
+AMBIT_API void ambit_set_waker(struct ambit_client* client, void (*wake)(void* context),
+                               void* context);
+
 // These ask what ambit_explain and ambit_query_region do, but return at once, and the game may go
 // on. The outcome is then as of its last commit or a later one. A client has one question at a
 // time: any new one drops the one before.
