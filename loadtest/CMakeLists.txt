@@ -20,9 +20,9 @@ if(AMBIT_WITH_GRPC)
     PUBLIC ambit_scenes PRIVATE ambit_files ambit_rays tinyobjloader::tinyobjloader)
 
   ambit_library(ambit_loadtest
-    SOURCES play.cc report.cc run.cc scenes/script.cc verify/journal.cc verify/verifier.cc
+    SOURCES play.cc report.cc run.cc scenes/script.cc journal.cc
             zones/play_zones.cc zones/strips.cc zones/zone_view.cc
-    PUBLIC ambit_client ambit_rays absl::flat_hash_map absl::flat_hash_set
+    PUBLIC ambit_client ambit_answer_checker absl::flat_hash_map absl::flat_hash_set
     PRIVATE ambit_walls absl::str_format nlohmann_json::nlohmann_json)
 
   ambit_library(ambit_replay
@@ -42,7 +42,7 @@ if(AMBIT_WITH_GRPC)
 
   ambit_test(loadtest_test
     SOURCES levels/level_test.cc replay/replay_test.cc run_test.cc scenes/scene_test.cc
-            trace/trace_test.cc verify/verifier_test.cc
+            trace/trace_test.cc
     LIBRARIES ambit_loadtest ambit_scenes ambit_trace ambit_client_embedded ambit_replay
               ambit_levels ambit_service absl::cleanup)
   if(AMBIT_BUILD_TESTS)

@@ -78,8 +78,7 @@ class Game {
   }
 
   void Commit(Clock::time_point late_after) {
-    for (size_t i = 0; i < changes_.held_sets.size() && journal_ != nullptr; ++i)
-      status_.Update(journal_->Append(changes_.held_sets[i]));
+    if (journal_ != nullptr) status_.Update(journal_->Append(changes_, commits_ + 1));
     const double cpu_before = ThreadCpuMilliseconds();
     Note(MakeCalls(changes_, client_));
 

@@ -6,8 +6,8 @@
 
 #include "absl/status/statusor.h"
 #include "ambit/client.h"
+#include "loadtest/journal.h"
 #include "loadtest/scenes/scene.h"
-#include "loadtest/verify/journal.h"
 
 namespace ambit::loadtest {
 

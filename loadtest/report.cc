@@ -71,7 +71,7 @@ Json Summarize(const Outcome& outcome) {
   const double ticks = sum(&M::ticks);
   const double loaded_ticks = ticks - static_cast<double>(outcome.worlds.size());
   const double mean_set = Ratio(sum(&M::relevant_pairs), sum(&M::set_count));
-  const double bytes_per_entity = kDefaultUpdateBytes * outcome.config.tick_rate;
+  const double bytes_per_entity = relevancy::kDefaultUpdateBytes * outcome.config.tick_rate;
   const double updates_per_set =
       Ratio(Ratio(sum(&M::updates), loaded_ticks), Ratio(sum(&M::set_count), ticks));
   return {

@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "loadtest/play.h"
-#include "loadtest/verify/verifier.h"
+#include "relevancy/testing/answer_checker.h"
 
 namespace ambit::loadtest {
 
 struct WorldOutcome {
   std::string name;
   Measurements measurements;
-  Verdict verdict;
+  relevancy::Verdict verdict;
 };
 
 struct Outcome {

@@ -13,6 +13,8 @@ namespace {
 
 using Counter = std::atomic<std::int64_t>;
 
+constexpr size_t kPairsPerAnswer = 200'000;  // That the reference judges.
+
 struct Table {
   std::unique_ptr<Script> script;
   std::vector<Journal> journals;  // One for each client, with --verify.
@@ -66,21 +68,30 @@ absl::StatusOr<Measurements> PlayWorld(const RunOptions& options, const std::str
               done);
 }
 
-absl::Status Verify(const RunOptions& options, Scene& scene, int zone, Journal& journal,
-                    Verdict& verdict, Counter& done) {
+absl::Status Verify(const RunOptions& options, Scene& whole, int zone, Journal& journal,
+                    relevancy::Verdict& verdict, Counter& done) {
   const int zones = std::max(1, options.zones);
-  ZoneView view(scene, zones, zone);
-  Verifier verifier(options.zones == 0 ? scene : view, Verifier::kPairsPerAnswer / zones);
+  ZoneView view(whole, zones, zone);
+  Scene& scene = options.zones == 0 ? whole : view;
+  relevancy::AnswerChecker checker(
+      scene.config(), {.pairs_per_answer = kPairsPerAnswer / zones, .map = scene.map().get()});
+  Changes changes;
+  std::uint64_t played = 0;
   const auto check = [&](const Answer& answer) {
-    verifier.Check(answer, options.zones == 0 ? Verifier::Writers::kNone : view.Expect(answer));
+    const auto basis = options.zones == 0 ? ZoneView::Basis::kOneTick : view.Expect(answer);
+    if (answer.rebuilt) checker.NoteRebuild();
+    for (; played < answer.commit; ++played) {
+      scene.Next(changes);
+      checker.Apply(changes);
+    }
+    verdict.Add(checker.Check(answer, basis));
     done += answer.commit % zones == 0 ? 1 : 0;
   };
-  absl::Status status =
-      journal.Replay(check, [&](HeldSet held) { view.NoteHeldSet(std::move(held)); });
-  const Verdict found = verifier.Finish();
-  verdict.sets_judged += found.sets_judged;
-  verdict.mismatches += found.mismatches;
-  verdict.examples.insert(verdict.examples.end(), found.examples.begin(), found.examples.end());
+  absl::Status status = journal.Replay(
+      {.answer = check,
+       .held_set = [&](HeldSet held) { view.NoteHeldSet(std::move(held)); },
+       .withdrawal = [&](ConnectionId id, std::uint64_t commit) { checker.Withdraw(id, commit); }});
+  verdict.Add(checker.Finish());
   return status;
 }
 

@@ -18,14 +18,17 @@ ambit_library(ambit_relevancy
 # The all-pairs twin of the engine, for tests and --verify.
 ambit_library(ambit_reference SOURCES testing/reference.cc testing/reference_range.cc
   PUBLIC ambit_model)
-ambit_library(ambit_checker SOURCES testing/checker.cc testing/reference_schedule.cc
-  PUBLIC ambit_reference ambit_relevancy ambit_spatial ambit_walls)
-set_target_properties(ambit_checker PROPERTIES EXCLUDE_FROM_ALL ON)
 
 if(AMBIT_BUILD_TESTS OR AMBIT_WITH_GRPC)
   find_package(embree 3 CONFIG REQUIRED)
   ambit_library(ambit_rays SOURCES testing/peeking.cc testing/rays.cc
     PUBLIC ambit_reference PRIVATE embree)
+  ambit_library(ambit_answer_checker
+    SOURCES testing/answer_checker.cc testing/reference_pacer.cc testing/reference_schedule.cc
+    PUBLIC ambit_rays absl::flat_hash_map absl::flat_hash_set)
+  ambit_library(ambit_checker SOURCES testing/checker.cc
+    PUBLIC ambit_answer_checker ambit_relevancy ambit_spatial ambit_walls)
+  set_target_properties(ambit_checker PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 if(AMBIT_BUILD_TESTS)

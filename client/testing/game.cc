@@ -11,21 +11,10 @@ namespace {
 constexpr EntityId kEntities = 24;
 constexpr ConnectionId kConnections = 4;
 
-// ids.size() if it is not there.
-size_t Place(std::span<const EntityId> ids, EntityId id) {
-  return std::ranges::find(ids, id) - ids.begin();
-}
-
-bool Has(std::span<const EntityId> ids, EntityId id) { return Place(ids, id) < ids.size(); }
-
 }  // namespace
 
 TestGame::TestGame(Client& client, const WorldConfig& config, unsigned seed)
-    : client_(client),
-      scheduled_(config.schedule.has_value()),
-      random_(seed),
-      reference_(config),
-      called_(config) {}
+    : client_(client), random_(seed), checker_(config, {}), called_(config) {}
 
 Vector3 TestGame::Somewhere() {
   return {static_cast<double>(Pick(30'000)), static_cast<double>(Pick(30'000)), 0};
@@ -70,7 +59,9 @@ Changes TestGame::Call() {
     status = client_.MoveViewer(
         call.viewer_moves.emplace_back(ViewerMove{Pick(kConnections), 0, Somewhere()}));
   } else if (roll == 38) {
-    status = client_.RemoveConnection(call.remove_connections.emplace_back(Pick(kConnections)));
+    const ConnectionId id = call.remove_connections.emplace_back(Pick(kConnections));
+    status = client_.RemoveConnection(id);
+    checker_.Withdraw(id, answered_ + unanswered_.size() + 1);
   } else {
     status =
         roll == 39 ? client_.MarkChanged(Pick(kEntities)) : client_.ForceUpdate(Pick(kEntities));
@@ -118,78 +109,34 @@ void TestGame::CheckRecords() {
 }
 
 void TestGame::Check(const Answer& answer) {
-  SCOPED_TRACE(testing::Message() << "commit " << answer.commit);
-  ASSERT_GT(answer.commit, answered_);
-  for (EntityId id = 1; id <= kEntities; ++id) former_leaders_[id] = reference_.Leader(id);
+  using Basis = relevancy::AnswerChecker::Basis;
+  const bool one_tick = answer.commit == answered_ + 1 && !answer.rebuilt;
+  ASSERT_LE(answer.commit, answered_ + unanswered_.size());
   for (; answered_ < answer.commit; ++answered_, unanswered_.pop_front()) {
-    for (const Changes& call : unanswered_.front()) {
-      for (const EntityId id : call.remove_entities) ++lives_[id];
-      reference_.Tick(call);
-    }
+    for (const Changes& call : unanswered_.front()) checker_.Apply(call);
   }
+  const auto verdict = checker_.Check(answer, one_tick ? Basis::kOneTick : Basis::kNet);
+  for (const std::string& fault : verdict.examples) ADD_FAILURE() << fault;
+  for (const ConnectionDelta& delta : answer.deltas) history_.emplace_back().Append(delta);
+  // The first question about observers finds sets that are not empty.
+  CheckHeldSets(/*with_observers=*/answer.commit > 2);
+}
 
-  for (const ConnectionId id : answer.removed_connections) sets_.erase(id);
-  for (const ConnectionDelta& delta : answer.deltas) {
-    CheckLeaves(delta, sets_[delta.connection]);
-    CheckEnters(delta, sets_[delta.connection]);
-    history_.emplace_back().Append(delta);
-  }
-
+void TestGame::CheckHeldSets(bool with_observers) {
+  SCOPED_TRACE(testing::Message() << "the held sets follow the answers: commit " << answered_);
+  const auto withdrawn = [&](ConnectionId id) { return checker_.IsWithdrawn(id); };
   for (ConnectionId id = 1; id <= kConnections; ++id) {
-    std::vector<EntityId> told;
-    for (const auto& [entity, member] : sets_[id]) {
-      told.push_back(entity);
-      EXPECT_EQ(member.life, lives_[entity]) << "a recycled id is a new entity: " << entity;
-    }
-    const bool exists = reference_.connections().contains(id);
-    EXPECT_EQ(told, exists ? reference_.RelevantSet(id) : std::vector<EntityId>{})
-        << "sets converge";
-    EXPECT_EQ(told, client_.RelevantSet(id)) << "the held sets follow the answers";
-    for (EntityId entity = 1; entity <= kEntities; ++entity) {
-      EXPECT_EQ(client_.IsRelevant(id, entity), Has(told, entity));
-    }
+    if (withdrawn(id)) continue;
+    const std::vector<EntityId> told = checker_.SetOf(id);
+    EXPECT_EQ(client_.RelevantSet(id), told);
+    for (EntityId entity = 1; entity <= kEntities; ++entity)
+      EXPECT_EQ(client_.IsRelevant(id, entity), std::ranges::binary_search(told, entity));
   }
-  if (answer.commit > 2) CheckObservers();  // The first question finds sets that are not empty.
-}
-
-void TestGame::CheckObservers() {
-  for (EntityId entity = 1; entity <= kEntities; ++entity) {
-    std::vector<ConnectionId> told;
-    for (const auto& [id, set] : sets_) {
-      if (set.contains(entity)) told.push_back(id);
-    }
-    EXPECT_EQ(client_.Observers(entity), told) << "the held sets follow the answers";
-  }
-}
-
-void TestGame::CheckLeaves(const ConnectionDelta& delta, Set& set) {
-  ASSERT_EQ(delta.left.size(), delta.left_reasons.size());
-  for (size_t i = 0; i < delta.left.size(); ++i) {
-    const EntityId id = delta.left[i];
-    const auto left = set.extract(id);
-    ASSERT_TRUE(left) << "an enter and a leave alternate: " << id;
-    const bool removed = left.mapped().life != lives_[id];
-    EXPECT_EQ(delta.left_reasons[i] == Reason::kRemoved, removed) << "reasons are true: " << id;
-    EXPECT_TRUE(removed || !Has(delta.entered, id)) << "nothing respawns: " << id;
-    EXPECT_GT(Place(delta.left, former_leaders_[id]), i) << "leaders leave last: " << id;
-    EXPECT_EQ(Has(delta.left_unsent, id), scheduled_ && !left.mapped().spawned)
-        << "only what spawned despawns: " << id;
-  }
-}
-
-void TestGame::CheckEnters(const ConnectionDelta& delta, Set& set) {
-  for (size_t i = 0; i < delta.entered.size(); ++i) {
-    const EntityId id = delta.entered[i];
-    EXPECT_TRUE(set.insert({id, {.life = lives_[id]}}).second)
-        << "an enter and a leave alternate: " << id;
-    EXPECT_FALSE(Has(delta.entered.subspan(i), reference_.Leader(id)))
-        << "leaders come first: " << id;
-  }
-  EXPECT_EQ(delta.set_size, set.size()) << "sizes match";
-  for (const EntityId id : delta.updates) {
-    ASSERT_TRUE(set.contains(id)) << "only the set is sent: " << id;
-    EXPECT_NE(Has(delta.first_updates, id), std::exchange(set[id].spawned, true))
-        << "nothing respawns: " << id;
+  for (EntityId entity = 1; entity <= kEntities && with_observers; ++entity) {
+    std::vector<ConnectionId> told, given = client_.Observers(entity);
+    checker_.AddObservers(entity, told);
+    for (auto* list : {&told, &given}) std::erase_if(*list, withdrawn);
+    EXPECT_EQ(given, told);
   }
 }
 

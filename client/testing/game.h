@@ -2,13 +2,12 @@
 
 #include <cstdint>
 #include <deque>
-#include <map>
 #include <random>
 #include <vector>
 
 #include "ambit/client.h"
 #include "model/owned_delta.h"
-#include "relevancy/testing/reference.h"
+#include "relevancy/testing/answer_checker.h"
 
 namespace ambit::client {
 
@@ -29,13 +28,6 @@ class TestGame {
   const std::vector<OwnedDelta>& history() const { return history_; }
 
  private:
-  // For each member: whether it has been spawned, and which life of its id it is.
-  struct Member {
-    bool spawned = false;
-    int life = 0;
-  };
-  using Set = std::map<EntityId, Member>;
-
   std::uint64_t Pick(std::uint64_t most) { return 1 + random_() % most; }
   Vector3 Somewhere();
   Entity SomeEntity();
@@ -43,20 +35,14 @@ class TestGame {
 
   void CheckRecords();
   void Check(const Answer& answer);
-  void CheckObservers();
-  void CheckLeaves(const ConnectionDelta& delta, Set& set);
-  void CheckEnters(const ConnectionDelta& delta, Set& set);
+  void CheckHeldSets(bool with_observers);
 
   Client& client_;
-  bool scheduled_;
   std::mt19937 random_;
   std::deque<std::vector<Changes>> unanswered_;  // Of each commit, one Changes for each call.
   std::uint64_t answered_ = 0;
-  relevancy::Reference reference_;  // As of the last answer.
-  relevancy::Reference called_;     // As of the last call.
-  std::map<EntityId, int> lives_;
-  std::map<EntityId, EntityId> former_leaders_;
-  std::map<ConnectionId, Set> sets_;
+  relevancy::AnswerChecker checker_;  // As of the last answer.
+  relevancy::Reference called_;       // As of the last call.
   std::vector<OwnedDelta> history_;
 };
 

@@ -4,7 +4,7 @@
 
 namespace ambit::loadtest {
 
-Verifier::Writers ZoneView::Expect(const Answer& answer) {
+ZoneView::Basis ZoneView::Expect(const Answer& answer) {
   const auto count = [&](WriterState state) {
     return std::ranges::count(answer.writers, state, &WriterStatus::state);
   };
@@ -27,8 +27,8 @@ Verifier::Writers ZoneView::Expect(const Answer& answer) {
     unread_[next].pop_front();
   }
   for (const ConnectionId id : answer.taken_connections) builder_.RemoveConnection(id);
-  if (!settled) return Verifier::Writers::kIncomplete;
-  return any_rejoined ? Verifier::Writers::kRejoined : Verifier::Writers::kPlaying;
+  if (!settled) return Basis::kIncomplete;
+  return any_rejoined ? Basis::kRejoined : Basis::kWriters;
 }
 
 const Changes& ZoneView::Unread(int zone) {

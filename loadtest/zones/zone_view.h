@@ -6,22 +6,24 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "client/core/tick_builder.h"
-#include "loadtest/verify/verifier.h"
 #include "loadtest/zones/strips.h"
+#include "relevancy/testing/answer_checker.h"
 
 namespace ambit::loadtest {
 
-// The world as one zone's answers reflect it, for a Verifier: that zone's connections, and the
+// The world as one zone's answers reflect it, for the checker: that zone's connections, and the
 // entities of each zone as of the time that the answer gives for it.
 class ZoneView final : public Scene {
  public:
+  using Basis = relevancy::AnswerChecker::Basis;
+
   // `scene` must give the ticks that were played, from the first, and outlive the view.
   ZoneView(Scene& scene, int zones, int zone)
       : scene_(scene), zone_(zone), strips_(scene, zones), unread_(zones), ticks_(zones) {}
 
   // Both in the order of the zone's journal. The second goes before the answer is checked.
   void NoteHeldSet(HeldSet held) { held_sets_.push_back(std::move(held)); }
-  Verifier::Writers Expect(const Answer& answer);
+  Basis Expect(const Answer& answer);
 
   WorldConfig config() const override { return scene_.config(); }
   std::shared_ptr<const MapGeometry> map() const override { return scene_.map(); }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
-#include <span>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -12,32 +10,6 @@
 
 namespace ambit::relevancy {
 namespace {
-
-using LeaderMap = std::unordered_map<EntityId, EntityId>;
-
-// 0 if there is none, or if the chain is too long or loops: then no order is promised.
-EntityId OrderedLeader(const LeaderMap& leaders, EntityId entity) {
-  auto at = leaders.find(entity);
-  const EntityId leader = at == leaders.end() ? 0 : at->second;
-  for (int links = 0; links < 64 && at != leaders.end(); ++links) at = leaders.find(at->second);
-  return at == leaders.end() ? leader : 0;
-}
-
-// An entity of the list that comes before its leader, or 0.
-EntityId AheadOfLeader(std::span<const EntityId> ids, const LeaderMap& leaders) {
-  std::unordered_map<EntityId, EntityId> waiting;
-  for (const EntityId id : ids) {
-    if (waiting.contains(id)) return waiting[id];
-    if (const EntityId leader = OrderedLeader(leaders, id)) waiting[leader] = id;
-  }
-  return 0;
-}
-
-std::string Without(const std::vector<EntityId>& set, const std::vector<EntityId>& other) {
-  std::vector<EntityId> rest;
-  std::ranges::set_difference(set, other, std::back_inserter(rest));
-  return absl::StrCat("{", absl::StrJoin(rest, " "), "}");
-}
 
 template <typename Steps>
 std::string Spell(const Steps& steps) {
@@ -48,15 +20,9 @@ std::string Spell(const Steps& steps) {
   return text;
 }
 
-std::vector<EntityId> Sorted(std::span<const EntityId> ids) {
-  std::vector<EntityId> sorted(ids.begin(), ids.end());
-  std::ranges::sort(sorted);
-  return sorted;
-}
-
 // All of a small world, and of a large one, the one of `ids` that `turn` picks.
-std::vector<EntityId> Sample(const Reference& reference, const std::vector<EntityId>& ids,
-                             std::uint64_t turn) {
+std::vector<EntityId> ToAskAbout(const Reference& reference, const std::vector<EntityId>& ids,
+                                 std::uint64_t turn) {
   constexpr size_t kFew = 100;
   std::vector<EntityId> sample;
   if (reference.entities().size() <= kFew) {
@@ -74,46 +40,22 @@ std::string Checker::Check(const Changes& changes, const World& world,
   reference_.Believe([&](ConnectionId connection, EntityId entity) {
     return world.Explain(connection, entity).value().steps[0].reason == Reason::kOccluded;
   });
-  reference_.Tick(changes);
-  const Leaders before = std::exchange(leaders_, {});
-  for (const auto& [id, entity] : reference_.entities()) {
-    if (const EntityId leader = reference_.Leader(id)) leaders_[id] = leader;
-  }
-  NoteRemovalsAndSignals(changes);
-  for (const Connection& connection : changes.put_connections) held_[connection.id];
-
-  const std::set<EntityId> removed = std::exchange(removed_, {});
-  std::set<ConnectionId> told;
-  for (const ConnectionDelta& delta : deltas) {
-    if (!told.empty() && delta.connection <= *told.rbegin()) return "the deltas do not ascend";
-    told.insert(delta.connection);
-    std::string fault = CheckDelta(delta, before, removed);
-    if (fault.empty()) fault = CheckSends(delta);
-    if (!fault.empty()) return absl::StrCat("connection ", delta.connection, ": ", fault);
-  }
+  Note(changes);
+  const Verdict verdict = AnswerChecker::Check(
+      {.commit = ++ticks_, .removed_connections = removed_connections_, .deltas = deltas});
+  removed_connections_.clear();
+  if (verdict.mismatches != 0) return verdict.examples[0];
 
   if (schedule_) schedule_->Tick(changes, deltas);
-  size_t pairs = 0;
-  for (const auto& [id, held] : held_) {
-    pairs += held.size();
-    if (!told.contains(id) &&
-        std::ranges::any_of(removed, [&set = held](EntityId gone) { return set.contains(gone); })) {
-      return absl::StrCat("connection ", id, ": not told of a removal");
-    }
-    std::string fault = (id + world.tick()) % stride_ == 0 ? CheckAnswers(world, id, changes) : "";
-    const auto delta = std::ranges::lower_bound(deltas, id, {}, &ConnectionDelta::connection);
-    const ConnectionDelta news = told.contains(id) ? *delta : ConnectionDelta{id};
-    if (fault.empty()) fault = CheckTraffic(news);
-    if (fault.empty()) fault = CheckOccluded(news);
+  for (const auto& [id, connection] : reference_.connections()) {
+    const ConnectionDelta delta = DeltaOf(deltas, id);
+    leaves_ += delta.left.size();
+    reasons_.insert(delta.left_reasons.begin(), delta.left_reasons.end());
+    std::string fault = CheckSchedule(delta);
+    if (fault.empty() && (id + ticks_) % stride_ == 0) fault = CheckQuestions(world, id, changes);
     if (!fault.empty()) return absl::StrCat("connection ", id, ": ", fault);
   }
-  if (changes.writer != 0) return "";
-  const WorldCounts counts = world.counts();
-  if (counts.pairs != pairs || counts.connections != held_.size() ||
-      counts.entities != reference_.entities().size() || world.time() != reference_.time()) {
-    return "the counts or the clock are wrong";
-  }
-  return CheckObservers(world, changes);
+  return changes.writer == 0 ? CheckWhole(world, changes) : "";
 }
 
 void Checker::NoteJoin(WriterId writer, bool own) {
@@ -124,104 +66,16 @@ void Checker::NoteJoin(WriterId writer, bool own) {
 void Checker::NoteTickOfAnother(Changes changes) {
   if (schedule_) schedule_->NoteTickOfAnother(changes);
   changes.time = reference_.time();
-  reference_.Apply(changes);
-  NoteRemovalsAndSignals(changes);
+  Note(changes);
+  MatchSignals();
 }
 
-void Checker::NoteRemovalsAndSignals(const Changes& changes) {
-  removed_.insert(changes.remove_entities.begin(), changes.remove_entities.end());
-  for (const ConnectionId id : changes.remove_connections) {
-    held_.erase(id);
-    occluded_.erase(id);
-    heard_.erase(id);
-  }
-  for (const Signal& signal : changes.signals) {
-    for (const auto& [id, connection] : reference_.connections()) {
-      if (reference_.Hears(id, signal)) heard_[id].push_back(signal.id);
-    }
-  }
+void Checker::Note(const Changes& changes) {
+  Apply(changes);
+  for (const ConnectionId id : changes.remove_connections) removed_connections_.push_back(id);
 }
 
-void Checker::AddObservers(EntityId entity, std::vector<ConnectionId>& observers) const {
-  for (const auto& [connection, held] : held_) {
-    if (held.contains(entity)) observers.push_back(connection);
-  }
-}
-
-std::string Checker::CheckDelta(const ConnectionDelta& delta, const Leaders& before,
-                                const std::set<EntityId>& removed) {
-  if (!held_.contains(delta.connection)) return "has a delta but does not exist";
-  if (delta.left.empty() && delta.entered.empty() && delta.updates.empty() &&
-      delta.signals.empty() && !delta.occluded_changed)
-    return "no news";
-  if (delta.left.size() != delta.left_reasons.size()) return "left and its reasons differ in size";
-  Held& held = held_[delta.connection];
-
-  std::vector<EntityId> unsent;
-  for (size_t i = 0; i < delta.left.size(); ++i) {
-    const EntityId id = delta.left[i];
-    if (!held.contains(id)) return absl::StrCat(id, " left but was not held");
-    if (schedule_ && !held[id]) unsent.push_back(id);
-    held.erase(id);
-    const Reason reason = removed.contains(id)
-                              ? Reason::kRemoved
-                              : reference_.Explain(delta.connection, id).back().reason;
-    if (reason != delta.left_reasons[i] || IsRelevant(reason)) {
-      return absl::StrCat(id, " left for reason ", static_cast<int>(delta.left_reasons[i]),
-                          ", but the rules give ", static_cast<int>(reason));
-    }
-    reasons_.insert(reason);
-    ++leaves_;
-  }
-  if (Sorted(delta.left_unsent) != Sorted(unsent)) return "left_unsent is wrong";
-  for (const EntityId id : removed) {
-    if (held.contains(id)) return absl::StrCat(id, " was removed but did not leave");
-  }
-  for (const EntityId id : delta.entered) {
-    if (!held.emplace(id, false).second) return absl::StrCat(id, " entered but was held");
-    if (!reference_.entities().contains(id)) return absl::StrCat(id, " entered but is gone");
-    const Reason reason = reference_.Explain(delta.connection, id).back().reason;
-    if (!IsRelevant(reason)) {
-      return absl::StrCat(id, " entered, but the rules give ", static_cast<int>(reason));
-    }
-  }
-
-  if (const EntityId id = AheadOfLeader(delta.entered, leaders_)) {
-    return absl::StrCat(id, " entered before its leader");
-  }
-  const std::vector<EntityId> backwards(delta.left.rbegin(), delta.left.rend());
-  if (const EntityId id = AheadOfLeader(backwards, before)) {
-    return absl::StrCat(id, " left after its leader");
-  }
-  std::uint64_t checksum = 0;
-  for (const auto& [id, sent] : held) checksum += ChecksumTerm(id);
-  if (delta.set_size != held.size()) return "set_size is wrong";
-  return delta.set_checksum == checksum ? "" : "set_checksum is wrong";
-}
-
-std::string Checker::CheckSends(const ConnectionDelta& delta) {
-  if (!schedule_ && !delta.updates.empty()) return "updates without a schedule";
-  Held& held = held_[delta.connection];
-  const std::vector<EntityId> updates = Sorted(delta.updates);
-  if (std::ranges::adjacent_find(updates) != updates.end()) return "an update is listed twice";
-
-  std::vector<EntityId> firsts;
-  for (const EntityId id : delta.updates) {
-    if (!held.contains(id)) return absl::StrCat(id, " is sent but not held");
-    if (reference_.Explain(delta.connection, id).back().reason == Reason::kLingering) {
-      return absl::StrCat(id, " is sent while it lingers");
-    }
-    if (std::exchange(held[id], true)) continue;
-    firsts.push_back(id);
-    const auto leader = held.find(OrderedLeader(leaders_, id));
-    if (leader != held.end() && !leader->second) return absl::StrCat(id, " sent before its leader");
-  }
-  return Sorted(firsts) == Sorted(delta.first_updates) ? "" : "first_updates is wrong";
-}
-
-std::string Checker::CheckTraffic(const ConnectionDelta& delta) {
-  if (!std::ranges::equal(std::exchange(heard_[delta.connection], {}), delta.signals))
-    return "the signals are wrong";
+std::string Checker::CheckSchedule(const ConnectionDelta& delta) {
   if (!schedule_) return "";
   const std::vector<EntityId> due = schedule_->Updates(delta.connection);
   const bool ordered = reference_.connections().at(delta.connection).budget_bytes.has_value();
@@ -231,26 +85,13 @@ std::string Checker::CheckTraffic(const ConnectionDelta& delta) {
                       "}, but the schedule gives {", absl::StrJoin(due, " "), "}");
 }
 
-std::string Checker::CheckOccluded(const ConnectionDelta& delta) {
-  const ConnectionId connection = delta.connection;
-  if (!reference_.config().line_of_sight.value_or(LineOfSight{}).report_occluded)
-    return delta.occluded_changed ? "occluded was not asked for" : "";
-  if (delta.occluded_changed)
-    occluded_[connection].assign(delta.occluded.begin(), delta.occluded.end());
-  std::vector<EntityId> due;
-  for (const auto& [id, entity] : reference_.entities()) {
-    const auto [last, reason] = reference_.Explain(connection, id).back();
-    const std::vector<CrowdLimit>& limits = reference_.connections().at(connection).crowd_limits;
-    if (reason == Reason::kOccluded && reference_.IsInRange(connection, last) &&
-        std::ranges::count(limits, reference_.entities().at(last).crowd, &CrowdLimit::crowd) == 0) {
-      due.push_back(id);
-    }
+std::string Checker::CheckWhole(const World& world, const Changes& changes) const {
+  const WorldCounts counts = world.counts();
+  if (counts.pairs != CountPairs() || counts.connections != reference_.connections().size() ||
+      counts.entities != reference_.entities().size() || world.time() != reference_.time()) {
+    return "the counts or the clock are wrong";
   }
-  return Sorted(due) == occluded_[connection] ? "" : "occluded is wrong";
-}
-
-std::string Checker::CheckObservers(const World& world, const Changes& changes) const {
-  for (const EntityId id : Sample(reference_, changes.moves.ids, world.tick())) {
+  for (const EntityId id : ToAskAbout(reference_, changes.moves.ids, world.tick())) {
     std::vector<ConnectionId> observers;
     AddObservers(id, observers);
     if (world.Observers(id).value() != observers)
@@ -259,20 +100,14 @@ std::string Checker::CheckObservers(const World& world, const Changes& changes) 
   return "";
 }
 
-std::string Checker::CheckAnswers(const World& world, ConnectionId connection,
-                                  const Changes& changes) {
-  std::vector<EntityId> held;
-  for (const auto& [id, sent] : held_[connection]) held.push_back(id);
-  const std::vector<EntityId> expected = reference_.RelevantSet(connection);
-  if (held != expected) {
-    return absl::StrCat("the set lacks ", Without(expected, held), " and should not hold ",
-                        Without(held, expected));
-  }
+std::string Checker::CheckQuestions(const World& world, ConnectionId connection,
+                                    const Changes& changes) {
+  const std::vector<EntityId> expected = SetOf(connection);
   if (world.RelevantSet(connection).value() != expected) return "RelevantSet is wrong";
 
   const std::uint64_t turn = world.tick() + connection;
   for (const EntityId id :
-       Sample(reference_, turn % 2 == 0 ? expected : changes.moves.ids, turn / 2)) {
+       ToAskAbout(reference_, turn % 2 == 0 ? expected : changes.moves.ids, turn / 2)) {
     const std::vector<Reference::Step> right = reference_.Explain(connection, id);
     const Explanation given = world.Explain(connection, id).value();
     if (given.summary.empty() ||

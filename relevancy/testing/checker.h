@@ -2,31 +2,26 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
-#include <memory>
 #include <optional>
 #include <set>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "ambit/map.h"
-#include "relevancy/testing/reference.h"
+#include "relevancy/testing/answer_checker.h"
 #include "relevancy/testing/reference_schedule.h"
 #include "relevancy/world.h"
 
 namespace ambit::relevancy {
 
-// Plays a game's part beside the Reference: rebuilds each set from the deltas, and holds the
-// result, the deltas' other fields and the world's answers against it.
-class Checker {
+// An AnswerChecker with the World at hand, and each of its ticks. So it also holds the send lists
+// against the ReferenceSchedule, and what the World says when asked against the Reference.
+class Checker : public AnswerChecker {
  public:
-  // Every delta is checked, but a connection's whole set only in one tick of `stride`.
   explicit Checker(const WorldConfig& config, std::uint64_t stride = 1)
-      : reference_(config), stride_(stride) {
+      : AnswerChecker(config, {.stride = stride, .find_starvation = false}), stride_(stride) {
     if (config.schedule) schedule_.emplace(reference_);
   }
-  Checker(const Checker&) = delete;
 
   // `world` has just applied `changes` and given `deltas`. Returns the first fault, or "".
   std::string Check(const Changes& changes, const World& world,
@@ -36,37 +31,21 @@ class Checker {
   // permitted. These tell it of the rest. Such a tick states its time, and puts no connection.
   void NoteJoin(WriterId writer, bool own);
   void NoteTickOfAnother(Changes changes);
-  // Appends those whose sets hold it.
-  void AddObservers(EntityId entity, std::vector<ConnectionId>& observers) const;
 
-  const Reference& reference() const { return reference_; }
   std::uint64_t leaves() const { return leaves_; }
   // Every reason that has been checked so far, which shows what a run has covered.
   const std::set<Reason>& reasons() const { return reasons_; }
 
  private:
-  using Leaders = std::unordered_map<EntityId, EntityId>;
-  // Each member of a set, and whether the schedule has sent it yet.
-  using Held = std::map<EntityId, bool>;
+  void Note(const Changes& changes);
+  std::string CheckSchedule(const ConnectionDelta& delta);
+  std::string CheckQuestions(const World& world, ConnectionId connection, const Changes& changes);
+  std::string CheckWhole(const World& world, const Changes& changes) const;
 
-  void NoteRemovalsAndSignals(const Changes& changes);
-  std::string CheckDelta(const ConnectionDelta& delta, const Leaders& before,
-                         const std::set<EntityId>& removed);
-  std::string CheckSends(const ConnectionDelta& delta);
-  std::string CheckTraffic(const ConnectionDelta& delta);
-  std::string CheckOccluded(const ConnectionDelta& delta);
-  std::string CheckObservers(const World& world, const Changes& changes) const;
-  std::string CheckAnswers(const World& world, ConnectionId connection, const Changes& changes);
-
-  Reference reference_;
   std::uint64_t stride_;
   std::optional<ReferenceSchedule> schedule_;
-  std::map<ConnectionId, Held> held_;
-  std::map<ConnectionId, std::vector<EntityId>> occluded_;
-  Leaders leaders_;
-  // Since the last Check.
-  std::set<EntityId> removed_;
-  std::map<ConnectionId, std::vector<std::uint64_t>> heard_;
+  std::uint64_t ticks_ = 0;
+  std::vector<ConnectionId> removed_connections_;  // Since the last Check.
   std::uint64_t leaves_ = 0;
   std::set<Reason> reasons_;
 };

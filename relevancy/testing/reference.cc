@@ -4,8 +4,6 @@
 #include <limits>
 #include <tuple>
 
-#include "model/validate.h"
-
 namespace ambit::relevancy {
 namespace {
 
@@ -21,16 +19,24 @@ bool Inherits(const Entity& entity, const Mount& mount) {
   return mount.entity != 0 && (mount.inherit_relevancy || mount.entity == entity.owner);
 }
 
+WorldConfig Completed(WorldConfig config) {
+  if (config.up_axis == UpAxis::kUnspecified) config.up_axis = UpAxis::kZ;
+  if (config.units_per_meter == 0) config.units_per_meter = config.up_axis == UpAxis::kZ ? 100 : 1;
+  if (config.default_cull_distance == 0)
+    config.default_cull_distance = 150 * config.units_per_meter;
+  if (config.tick_rate == 0) config.tick_rate = 30;
+  return config;
+}
+
 }  // namespace
 
 Reference::Reference(const WorldConfig& config, Watching watching)
-    : config_(WithDefaults(config)),
+    : config_(Completed(config)),
       watching_(watching),
       has_hysteresis_(config.leave_margin > 0 || config.linger_seconds > 0 ||
                       config.line_of_sight) {}
 
-void Reference::Tick(const Changes& changes) {
-  Apply(changes);
+void Reference::Judge() {
   if (!has_hysteresis()) return;
   for (auto& [id, history] : histories_) {
     const Observer observer = Observe(id);

@@ -16,6 +16,8 @@
 
 namespace ambit::relevancy {
 
+inline constexpr std::uint32_t kDefaultUpdateBytes = 32;
+
 // The slow, obviously right twin of World: it walks the rules for every pair that it is asked
 // about, has no index, and shares no code with the engine.
 //
@@ -41,9 +43,13 @@ class Reference {
   }
 
   // `changes` must be valid.
-  void Tick(const Changes& changes);
-  // Makes `changes` an early part of the next Tick, as a client does when it merges commits.
+  void Tick(const Changes& changes) {
+    Apply(changes);
+    Judge();
+  }
+  // A tick may have several parts, as when a client merges commits. Judge ends it.
   void Apply(const Changes& changes);
+  void Judge();
 
   // For a world whose Apply may come between the ticks of the watched connections.
   void RememberAlways() { has_hysteresis_ = has_crowds_ = true; }

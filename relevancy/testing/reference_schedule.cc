@@ -5,6 +5,7 @@
 #include <limits>
 #include <set>
 #include <tuple>
+#include <utility>
 
 namespace ambit::relevancy {
 namespace {
@@ -33,33 +34,18 @@ std::pair<double, double> SeenFrom(const Eye& eye, const Entity& entity, double 
 }  // namespace
 
 void ReferenceSchedule::Release(const Changes& changes, double time) {
-  pacer_.BeginTick(time, static_cast<WriterSlot>(changes.writer));
   for (const ConnectionId id : changes.remove_connections) accounts_.erase(id);
-  const auto each = [&](const std::vector<EntityId>& ids, void (Pacer::*call)(EntitySlot)) {
-    for (const EntityId id : ids) {
-      if (slots_.contains(id)) (pacer_.*call)(slots_[id]);
-    }
-  };
-  each(changes.remove_entities, &Pacer::Remove);
   for (const EntityId id : changes.remove_entities) {
-    slots_.erase(id);
+    released_.erase(id);
     forced_.erase(id);
   }
-  for (const Entity& entity : changes.put_entities) {
-    if (slots_.try_emplace(entity.id, static_cast<EntitySlot>(ids_.size())).second)
-      ids_.push_back(entity.id);
-    pacer_.Put(slots_[entity.id], entity.replication);
-  }
-  each(changes.moves.ids, &Pacer::Change);
-  each(changes.changed, &Pacer::Change);
-  each(changes.forced, &Pacer::Force);
-  for (const EntitySlot slot : pacer_.Release()) released_.insert(ids_[Raw(slot)]);
+  pacer_.Tick(changes, time, released_);
   for (const EntityId id : changes.forced) {
-    if (slots_.contains(id)) forced_.insert(id);
+    if (pacer_.contains(id)) forced_.insert(id);
   }
 }
 
-void ReferenceSchedule::Tick(const Changes& changes, const std::vector<ConnectionDelta>& deltas) {
+void ReferenceSchedule::Tick(const Changes& changes, std::span<const ConnectionDelta> deltas) {
   Release(changes, reference_.time());
   for (const Connection& connection : changes.put_connections) accounts_[connection.id];
   for (const ConnectionDelta& delta : deltas) {
@@ -68,10 +54,7 @@ void ReferenceSchedule::Tick(const Changes& changes, const std::vector<Connectio
     for (const EntityId id : delta.entered) {
       members[id] = {reference_.time() - 1};
       if (!reference_.config().line_of_sight) continue;
-      EntityId last = id;
-      for (int link = 0; link < 64 && reference_.entities().contains(reference_.Leader(last));
-           ++link)
-        last = reference_.Leader(last);
+      const EntityId last = LastLeader(id);
       members[id].forced =
           reference_.WasOccluded(delta.connection, last) &&
           reference_.Explain(delta.connection, last).back().reason != Reason::kOccluded;
@@ -199,7 +182,7 @@ std::vector<EntityId> ReferenceSchedule::Updates(ConnectionId connection) {
     chain.push_back(follower);
     for (const EntityId id : chain) {
       const std::uint32_t given = reference_.entities().at(id).replication.update_bytes;
-      const double size = given == 0 ? 32 : given;
+      const double size = given == 0 ? kDefaultUpdateBytes : given;
       room = !budget || updates.empty() || bytes + size <= *budget;
       if (!room) return false;
       bytes += size;

@@ -2,16 +2,14 @@
 
 #include <map>
 #include <set>
-#include <unordered_map>
 #include <vector>
 
-#include "relevancy/schedule/pacer.h"
 #include "relevancy/testing/reference.h"
+#include "relevancy/testing/reference_pacer.h"
 
 namespace ambit::relevancy {
 
-// The slow twin of Schedule: in every tick it ranks all that each connection is owed. Of the
-// engine it uses only the Pacer, to learn what is released.
+// The slow twin of Schedule: in every tick it ranks all that each connection is owed.
 class ReferenceSchedule {
  public:
   // `reference` watches every connection.
@@ -21,11 +19,11 @@ class ReferenceSchedule {
   // Any writer's tick, but for that of the reference's connections. It states its time.
   void NoteTickOfAnother(const Changes& changes) { Release(changes, *changes.time); }
   void NoteJoin(WriterId writer, bool own) {
-    pacer_.RestartClock(static_cast<WriterSlot>(writer));
+    pacer_.RestartClock(writer);
     if (own) forced_.clear();
   }
   // After the reference's tick. It believes the `left` and `entered` of `deltas`.
-  void Tick(const Changes& changes, const std::vector<ConnectionDelta>& deltas);
+  void Tick(const Changes& changes, std::span<const ConnectionDelta> deltas);
   // Once in each tick for each connection. Without a budget, they are in no set order.
   std::vector<EntityId> Updates(ConnectionId connection);
 
@@ -57,9 +55,7 @@ class ReferenceSchedule {
   Ranked Rank(ConnectionId connection, EntityId id) const;
 
   const Reference& reference_;
-  Pacer pacer_;
-  std::unordered_map<EntityId, EntitySlot> slots_;
-  std::vector<EntityId> ids_;  // By slot. None is used twice.
+  ReferencePacer pacer_;
   std::map<ConnectionId, Account> accounts_;
   std::set<EntityId> released_, forced_;  // Since the last Tick.
 };

@@ -1,4 +1,4 @@
-#include "loadtest/verify/journal.h"
+#include "loadtest/journal.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -10,7 +10,7 @@
 namespace ambit::loadtest {
 namespace {
 
-constexpr char kAnswer = 'a', kHeldSet = 'h';
+constexpr char kAnswer = 'a', kHeldSet = 'h', kRemoval = 'r';
 const Warning kSignalsDropped{WarningKind::kSignalsDropped};
 
 struct Writer {
@@ -81,46 +81,51 @@ absl::Status Journal::Append(const Answer& answer) {
   const size_t count = answer.deltas.size();
   const bool signals_dropped =
       std::ranges::count(answer.warnings, kSignalsDropped.kind, &Warning::kind) != 0;
-  Transfer(writer, kAnswer, answer.commit, answer.rebuilt, answer.hysteresis_lost, signals_dropped,
+  Transfer(writer, kAnswer, answer.commit, answer.rebuilt, signals_dropped,
            answer.removed_connections, answer.taken_connections, answer.writers, count);
   for (const ConnectionDelta& delta : answer.deltas) TransferDelta(writer, delta);
   ++entries_;
   return writer.ok ? absl::OkStatus() : FileError();
 }
 
-absl::Status Journal::Append(const HeldSet& held) {
+absl::Status Journal::Append(const Changes& changes, std::uint64_t commit) {
   Writer writer{file_.get()};
-  const std::span<const EntityId> entities = held.entities;
-  Transfer(writer, kHeldSet, held.connection, entities);
-  ++entries_;
+  for (const ConnectionId id : changes.remove_connections) Transfer(writer, kRemoval, id, commit);
+  for (const HeldSet& held : changes.held_sets) {
+    const std::span<const EntityId> entities = held.entities;
+    Transfer(writer, kHeldSet, held.connection, commit, entities);
+  }
+  entries_ += changes.remove_connections.size() + changes.held_sets.size();
   return writer.ok ? absl::OkStatus() : FileError();
 }
 
-absl::Status Journal::Replay(const std::function<void(const Answer&)>& visit,
-                             const std::function<void(HeldSet)>& visit_held) {
+absl::Status Journal::Replay(const Visitors& visit) {
   if (std::fseek(file_.get(), 0, SEEK_SET) != 0) return FileError();
   for (size_t i = 0; i < entries_; ++i) {
     Reader reader{file_.get()};
     char kind = kAnswer;
     reader(kind);
-    if (kind == kHeldSet) {
+    if (kind != kAnswer) {
       HeldSet held;
-      reader(held.connection);
-      reader.Fill(held.entities);
-      visit_held(std::move(held));
+      std::uint64_t commit = 0;
+      Transfer(reader, held.connection, commit);
+      if (kind == kHeldSet) reader.Fill(held.entities);
+      if (!reader.ok) return FileError();
+      visit.withdrawal(held.connection, commit);
+      if (kind == kHeldSet) visit.held_set(std::move(held));
       continue;
     }
     Answer answer;
     size_t count = 0;
     bool signals_dropped = false;
-    Transfer(reader, answer.commit, answer.rebuilt, answer.hysteresis_lost, signals_dropped,
-             answer.removed_connections, answer.taken_connections, answer.writers, count);
+    Transfer(reader, answer.commit, answer.rebuilt, signals_dropped, answer.removed_connections,
+             answer.taken_connections, answer.writers, count);
     std::vector<ConnectionDelta> deltas(reader.ok ? count : 0);
     for (ConnectionDelta& delta : deltas) TransferDelta(reader, delta);
     if (!reader.ok) return FileError();
     answer.deltas = deltas;
     if (signals_dropped) answer.warnings = {&kSignalsDropped, 1};
-    visit(answer);
+    visit.answer(answer);
   }
   return absl::OkStatus();
 }

@@ -16,13 +16,18 @@ class Journal {
  public:
   static absl::StatusOr<Journal> Create();
 
-  // Keeps what a Verifier reads of it.
+  struct Visitors {
+    std::function<void(const Answer&)> answer;
+    std::function<void(HeldSet)> held_set;  // Without `unsent`.
+    std::function<void(ConnectionId, std::uint64_t commit)> withdrawal;
+  };
+
+  // Keeps what the checker reads of it.
   absl::Status Append(const Answer& answer);
-  absl::Status Append(
-      const HeldSet& held);  // Of a connection that is taken over, without `unsent`.
+  // Keeps which connections the commit removes or takes over, and the sets of the latter.
+  absl::Status Append(const Changes& changes, std::uint64_t commit);
   // Gives them all, in order. Nothing may be appended afterwards.
-  absl::Status Replay(const std::function<void(const Answer&)>& visit,
-                      const std::function<void(HeldSet)>& visit_held = {});
+  absl::Status Replay(const Visitors& visit);
 
  private:
   struct Closer {
