@@ -13,6 +13,9 @@ namespace ambit::walls {
 // that list, in no set order. Threads may query together.
 class BoxTree {
  public:
+  // The most that it takes for each box while it is being made, with the list that it is given.
+  static constexpr size_t kBytesForEach = 250;
+
   explicit BoxTree(std::span<const Box> boxes = {});
 
   void FindTouching(const Box& box, std::vector<std::uint32_t>& found) const;

@@ -68,17 +68,29 @@ struct Piece {
     return half;
   }
 
+  size_t bytes() const {
+    return sizeof(Piece) + sizeof(Vector3) * corners.capacity() +
+           sizeof(Contact) * contacts.capacity();
+  }
+
   std::vector<Vector3> corners;
   std::vector<Contact> contacts;
 };
 
-void Cut(Piece whole, const Sheet& sheet, Allowance& allowance, Polygons<Vector3>& pieces) {
+// `other_bytes` is what the step holds apart from any piece.
+void Cut(Piece whole, const Sheet& sheet, Allowance& allowance, Meter& meter, size_t other_bytes,
+         Polygons<Vector3>& pieces) {
   constexpr size_t kCostOfAPiece = 60;
   std::vector<Piece> stack;
-  stack.push_back(std::move(whole));
+  size_t stack_bytes = stack.emplace_back(std::move(whole)).bytes();
   while (!stack.empty()) {
     Piece piece = std::move(stack.back());
     stack.pop_back();
+    stack_bytes -= piece.bytes();
+    const size_t with_halves = stack_bytes + 3 * piece.bytes();
+    if (!meter.Allows(other_bytes + with_halves + 2 * pieces.bytes(),
+                      kCostOfAPiece + piece.contacts.size()))
+      return;
     allowance.Spend(piece.contacts.size() * (1 + piece.corners.size() / 8));
     if (!piece.contacts.empty()) piece.DropContactsOutside(sheet.normal);
     if (piece.contacts.empty() || allowance.spent()) {
@@ -92,7 +104,7 @@ void Cut(Piece whole, const Sheet& sheet, Allowance& allowance, Polygons<Vector3
     const Vector3 side = Unit(Cross(sheet.normal, along.to - along.from));
     for (const double sign : {1, -1}) {
       Piece half = piece.Half(along.from, side * sign);
-      if (half.corners.size() >= 3) stack.push_back(std::move(half));
+      if (half.corners.size() >= 3) stack_bytes += stack.emplace_back(std::move(half)).bytes();
     }
     allowance.Spend(kCostOfAPiece);
   }
@@ -100,7 +112,9 @@ void Cut(Piece whole, const Sheet& sheet, Allowance& allowance, Polygons<Vector3
 
 }  // namespace
 
-Polygons<Vector3> CutAtContacts(const Polygons<Vector3>& polygons) {
+Polygons<Vector3> CutAtContacts(const Polygons<Vector3>& polygons, Meter& meter) {
+  const size_t bytes = polygons.bytes() + BoxTree::kBytesForEach * polygons.size();
+  if (!meter.Allows(bytes)) return {};
   std::vector<Box> boxes(polygons.size());
   for (size_t p = 0; p < boxes.size(); ++p) boxes[p] = BoxAround(polygons[p]);
   const BoxTree tree(boxes);
@@ -114,10 +128,12 @@ Polygons<Vector3> CutAtContacts(const Polygons<Vector3>& polygons) {
     allowance.Spend(near.size());
     std::ranges::sort(near);
     for (const std::uint32_t other : near) {
+      if (!meter.Allows(bytes + 2 * (whole.bytes() + pieces.bytes()), /*work=*/1)) return {};
       if (other != p)
         AddContacts(polygons[other], whole.corners[0], polygons.sheet(p).normal, whole.contacts);
     }
-    Cut(std::move(whole), polygons.sheet(p), allowance, pieces);
+    Cut(std::move(whole), polygons.sheet(p), allowance, meter, bytes, pieces);
+    if (!meter.status().ok()) return {};
   }
   return pieces;
 }

@@ -53,9 +53,23 @@ Mesh DistinctTriangles(const MapGeometry& geometry, const Lattice& lattice,
   return distinct;
 }
 
+// The most that DistinctTriangles holds.
+size_t BytesToRead(const MapSize& size) {
+  return 72 * size.coordinates / 3 + 112 * size.corners / 3;
+}
+
+// The most that Map's constructor holds, with the mesh. A door's corner has four joints to keep.
+size_t BytesToJoin(const Mesh& mesh) {
+  size_t bytes = mesh.bytes();
+  for (size_t p = 0; p < mesh.polygons.size(); ++p)
+    bytes += 160 + (mesh.polygons.sheet(p).door == kNoDoor ? 60 : 124) * mesh.polygons[p].size();
+  return bytes;
+}
+
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const Map>> Map::Build(const MapGeometry& geometry) {
+absl::StatusOr<std::shared_ptr<const Map>> Map::Build(const MapGeometry& geometry,
+                                                      Supervisor supervisor) {
   if (absl::Status status = Validate(geometry); !status.ok()) return status;
   const Box box = BoundsOf(geometry);
   static_assert(kLongestMapMeters * kStepsPerMeter <= kFurthest);
@@ -64,11 +78,14 @@ absl::StatusOr<std::shared_ptr<const Map>> Map::Build(const MapGeometry& geometr
   std::ranges::transform(geometry.doors, door_ids.begin(), &MapDoor::id);
   std::ranges::sort(door_ids);
 
+  Meter meter(std::move(supervisor));
+  if (!meter.Allows(BytesToRead(MapSize::Of(geometry)))) return meter.status();
   Mesh mesh = DistinctTriangles(geometry, lattice, door_ids);
   const size_t triangles_kept = mesh.polygons.size();
-  Polygons<Vector3> polygons = MergeCoplanar(std::move(mesh));
-  polygons = CutAtContacts(polygons);
-  mesh = Weld(std::exchange(polygons, {}));
+  Polygons<Vector3> polygons = MergeCoplanar(std::move(mesh), meter);
+  polygons = CutAtContacts(polygons, meter);
+  mesh = Weld(std::exchange(polygons, {}), meter);
+  if (!meter.Allows(BytesToJoin(mesh))) return meter.status();
 
   std::shared_ptr<Map> map(new Map(lattice, mesh));
   map->door_ids_ = std::move(door_ids);

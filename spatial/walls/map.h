@@ -16,8 +16,10 @@ namespace ambit::walls {
 // A level's walls and doors, prepared for proofs. It never changes, and threads may share it.
 class Map {
  public:
-  // The same geometry gives the same map on every CPU. Refuses what Validate does.
-  static absl::StatusOr<std::shared_ptr<const Map>> Build(const MapGeometry& geometry);
+  // The same geometry gives the same map on every CPU. Refuses what Validate does, and what
+  // needs over Meter::kMostBytes.
+  static absl::StatusOr<std::shared_ptr<const Map>> Build(const MapGeometry& geometry,
+                                                          Supervisor supervisor = nullptr);
   static std::shared_ptr<const Map> Empty(double units_per_meter);
 
   const Lattice& lattice() const { return lattice_; }

@@ -55,15 +55,46 @@ TEST(Map, RefusesBadGeometry) {
   EXPECT_TRUE(absl::IsResourceExhausted((MapSize{.corners = 3 * kMostMapTriangles + 3}).Check()));
 }
 
-TEST(Map, StaysSmallWhenEveryTriangleCrossesEveryOther) {
+// Every triangle crosses nearly every other.
+MapGeometry Tangle(std::uint32_t triangles) {
   Dice dice(1);
   MapMesh mesh;
-  for (std::uint32_t i = 0; i < 3 * 3'000; ++i) {
+  for (std::uint32_t i = 0; i < 3 * triangles; ++i) {
     mesh.triangles.push_back(i);
     for (int axis = 0; axis < 3; ++axis)
       mesh.xyz.push_back(static_cast<float>(dice.Between(0, 1e4)));
   }
-  EXPECT_LT(Map::Build({mesh}).value()->surface().face_count(), 50'000);
+  return {mesh};
+}
+
+TEST(Map, StaysSmallWhenEveryTriangleCrossesEveryOther) {
+  EXPECT_LT(Map::Build(Tangle(3'000)).value()->surface().face_count(), 50'000);
+}
+
+TEST(Map, StopsAtWhicheverReportItsSupervisorRefuses) {
+  const MapGeometry geometry = Tangle(20);
+  for (int allowed = 0;; ++allowed) {
+    int reports = 0;
+    size_t granted = 0;
+    const auto map = Map::Build(geometry, [&](size_t bytes) {
+      EXPECT_GE(bytes, std::exchange(granted, bytes));
+      return ++reports > allowed ? absl::CancelledError() : absl::OkStatus();
+    });
+    if (reports <= allowed) {
+      EXPECT_GT(allowed, 8);
+      EXPECT_GT(granted, map.value()->bytes());
+      return;
+    }
+    ASSERT_TRUE(absl::IsCancelled(map.status()));
+    ASSERT_EQ(reports, allowed + 1);
+  }
+}
+
+TEST(Meter, HasALimitWithoutASupervisor) {
+  Meter meter(nullptr);
+  EXPECT_TRUE(meter.Allows(Meter::kMostBytes, /*work=*/1));
+  EXPECT_FALSE(meter.Allows(Meter::kMostBytes + 1, /*work=*/1));
+  EXPECT_TRUE(absl::IsResourceExhausted(meter.status()));
 }
 
 // Most of these lines run through an edge or a corner.

@@ -96,8 +96,11 @@ Polygons<std::uint32_t> MergeOnce(const Mesh& mesh) {
 
 }  // namespace
 
-Polygons<Vector3> MergeCoplanar(Mesh mesh) {
+Polygons<Vector3> MergeCoplanar(Mesh mesh, Meter& meter) {
+  // A corner has an edge and half a Neighbours, and later its Vector3. A polygon is copied twice.
+  const size_t bytes = mesh.bytes() + 48 * mesh.polygons.corner_count() + 2 * mesh.polygons.bytes();
   for (int round = 0; round < kRounds; ++round) {
+    if (!meter.Allows(bytes)) return {};
     const size_t before = mesh.polygons.size();
     mesh.polygons = MergeOnce(mesh);
     if (100 * (before - mesh.polygons.size()) <= before) break;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "spatial/walls/lattice.h"
+#include "spatial/walls/meter.h"
 
 namespace ambit::walls {
 
@@ -32,6 +33,8 @@ class Polygons {
   const Sheet& sheet(size_t i) const { return sheets_[i]; }
   std::span<const Corner> corners() const { return corners_; }
   std::uint32_t first_corner(size_t i) const { return starts_[i]; }
+  // While they grow, they may take twice this.
+  size_t bytes() const { return sizeof(Corner) * corners_.size() + (4 + sizeof(Sheet)) * size(); }
 
   void Add(std::span<const Corner> corners, const Sheet& sheet) {
     corners_.insert(corners_.end(), corners.begin(), corners.end());
@@ -47,19 +50,21 @@ class Polygons {
 
 // Polygons whose corners are places in one list of vertices.
 struct Mesh {
+  size_t bytes() const { return sizeof(Vector3) * vertices.size() + polygons.bytes(); }
+
   std::vector<Vector3> vertices;
   Polygons<std::uint32_t> polygons;
 };
 
 // Joins neighbours in one plane into larger convex polygons, since a proof costs by the face.
-Polygons<Vector3> MergeCoplanar(Mesh mesh);
+Polygons<Vector3> MergeCoplanar(Mesh mesh, Meter& meter);
 
 // Cuts each polygon where another passes through it or ends on it.
-Polygons<Vector3> CutAtContacts(const Polygons<Vector3>& polygons);
+Polygons<Vector3> CutAtContacts(const Polygons<Vector3>& polygons, Meter& meter);
 
 // Rounds the corners to the lattice and joins those within kWeld. Each edge also gains the vertices
 // that lie on it.
-Mesh Weld(const Polygons<Vector3>& polygons);
+Mesh Weld(const Polygons<Vector3>& polygons, Meter& meter);
 
 // Bounds a step's work, for a level in which nearly everything overlaps.
 class Allowance {

@@ -14,8 +14,11 @@ BoxTree TreeOf(std::span<const Vector3> vertices) {
 
 // Fills `vertices`, and gives each corner's place in it. A vertex stays where its first corner was,
 // so that no chain of close corners moves one further than kWeld.
-std::vector<std::uint32_t> JoinCorners(std::span<const Vector3> corners,
+std::vector<std::uint32_t> JoinCorners(const Polygons<Vector3>& polygons, Meter& meter,
                                        std::vector<Vector3>& vertices) {
+  const std::span<const Vector3> corners = polygons.corners();
+  size_t bytes = polygons.bytes() + 20 * corners.size();
+  if (!meter.Allows(bytes + 2 * sizeof(Vector3) * corners.size())) return {};
   std::vector<std::pair<Point, std::uint32_t>> sorted(corners.size());
   for (std::uint32_t i = 0; i < corners.size(); ++i) sorted[i] = {Point::Nearest(corners[i]), i};
   std::ranges::sort(sorted);
@@ -26,12 +29,15 @@ std::vector<std::uint32_t> JoinCorners(std::span<const Vector3> corners,
     places[corner] = distinct.size() - 1;
   }
 
+  bytes += (sizeof(Vector3) + BoxTree::kBytesForEach) * distinct.size();
+  if (!meter.Allows(bytes)) return {};
   constexpr std::uint32_t kNotYet = UINT32_MAX;
   const BoxTree tree = TreeOf(distinct);
   std::vector<std::uint32_t> vertex_of(distinct.size(), kNotYet), near;
   for (size_t i = 0; i < distinct.size(); ++i) {
     if (vertex_of[i] != kNotYet) continue;
     tree.FindTouching(Grown({distinct[i], distinct[i]}, kWeld), near);
+    if (!meter.Allows(bytes, 10 + near.size())) return {};
     for (const std::uint32_t other : near) {
       if (vertex_of[other] == kNotYet && Length(distinct[other] - distinct[i]) <= kWeld)
         vertex_of[other] = vertices.size();
@@ -86,9 +92,12 @@ void DropSpikes(std::vector<std::uint32_t>& outline) {
 
 }  // namespace
 
-Mesh Weld(const Polygons<Vector3>& polygons) {
+Mesh Weld(const Polygons<Vector3>& polygons, Meter& meter) {
   Mesh mesh;
-  const std::vector<std::uint32_t> places = JoinCorners(polygons.corners(), mesh.vertices);
+  const std::vector<std::uint32_t> places = JoinCorners(polygons, meter, mesh.vertices);
+  const size_t bytes = polygons.bytes() + 4 * places.size() + (sizeof(Box) + 12) * polygons.size() +
+                       (sizeof(Vector3) + BoxTree::kBytesForEach) * mesh.vertices.size();
+  if (!meter.Allows(bytes)) return {};
   const BoxTree tree = TreeOf(mesh.vertices);
   std::vector<Box> boxes(polygons.size());
   for (size_t p = 0; p < boxes.size(); ++p) boxes[p] = Grown(BoxAround(polygons[p]), 2 * kWeld + 1);
@@ -100,6 +109,7 @@ Mesh Weld(const Polygons<Vector3>& polygons) {
     near.clear();
     if (!allowance.spent()) tree.FindTouching(boxes[p], near);
     allowance.Spend(near.size() * (1 + corners.size() / 8));
+    if (!meter.Allows(bytes + 2 * mesh.polygons.bytes(), 10 + near.size())) return {};
     outline.clear();
     for (size_t i = 0; i < corners.size(); ++i) {
       outline.push_back(corners[i]);
