@@ -14,8 +14,8 @@ ambit_library(ambit_recording
 ambit_library(ambit_service_core
   SOURCES host.cc log.cc metrics.cc net/descriptors.cc options.cc
           recording/recorder.cc
-          worlds/api.cc worlds/history.cc worlds/hosted_world.cc worlds/maps.cc
-          worlds/splitter.cc worlds/worlds.cc
+          worlds/api.cc worlds/history.cc worlds/hosted_world.cc worlds/map_memory.cc
+          worlds/maps.cc worlds/splitter.cc worlds/timeouts.cc worlds/worlds.cc
   PUBLIC ambit_recording ambit_relevancy ambit_model absl::flat_hash_map absl::function_ref
          Threads::Threads
   PRIVATE ambit_proto ambit_walls absl::cleanup absl::time nlohmann_json::nlohmann_json
@@ -33,7 +33,8 @@ set_source_files_properties(net/boost_url.cc net/http.cc PROPERTIES SKIP_UNITY_B
   COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS BOOST_URL_NO_LIB)  # They are slow to compile, and seldom run.
 ambit_library(ambit_service
   SOURCES net/address.cc net/boost_url.cc net/http.cc net/listener.cc rpc/certificates.cc
-          rpc/reflection.cc rpc/rpc.cc rpc/tokens.cc server.cc ${reflection}.cc
+          rpc/reflection.cc rpc/request_schema.cc rpc/rpc.cc rpc/tokens.cc server.cc
+          ${reflection}.cc
           inspector/encode.cc inspector/frame.cc inspector/holds.cc inspector/playback.cc
           inspector/recordings.cc inspector/routes.cc inspector/seeker.cc inspector/spending.cc
           ${inspector_page}
@@ -72,11 +73,13 @@ if(AMBIT_BUILD_TESTS)
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 endif()
 ambit_test(service_test
-  SOURCES inspector/inspector_test.cc parts_test.cc rpc/rpc_test.cc server_test.cc
+  SOURCES inspector/inspector_test.cc isolation_test.cc parts_test.cc
+          rpc/request_schema_test.cc rpc/rpc_test.cc server_test.cc
           resilience_test.cc worlds/maps_test.cc worlds/writers_test.cc
   LIBRARIES ambit_flags ambit_server_flags ambit_service ambit_proto
             nlohmann_json::nlohmann_json PkgConfig::httplib)
 if(AMBIT_BUILD_TESTS)
   add_dependencies(service_test ambit-server)
-  target_compile_definitions(service_test PRIVATE AMBIT_SERVER_PATH="$<TARGET_FILE:ambit-server>")
+  target_compile_definitions(service_test PRIVATE AMBIT_SERVER_PATH="$<TARGET_FILE:ambit-server>"
+    AMBIT_UNIT_PATH="${PROJECT_SOURCE_DIR}/deploy/systemd/ambit-server.service")
 endif()

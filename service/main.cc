@@ -3,6 +3,8 @@
 
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
+#include <future>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -54,6 +56,14 @@ void LimitLibraryLogs(LogLevel level) {
                                      const std::string& text) { kWrite(text.c_str()); });
 }
 
+// A slow tick must not hold up the exit, nor cost the other worlds the ends of their recordings.
+void Stop(Server& server) {
+  const std::future<void> stopped = std::async(std::launch::async, [&] { server.Shutdown(); });
+  if (stopped.wait_for(std::chrono::seconds(2)) == std::future_status::ready) return;
+  server.EndAllButBusyWorlds();
+  std::_Exit(0);
+}
+
 int Serve(const Invocation& invocation) {
   BoundFreeHeap();
   RaiseDescriptorLimit();
@@ -84,6 +94,7 @@ int Serve(const Invocation& invocation) {
   }
   Log(invocation.options.log_level)
       .Write(LogLevel::kInfo, "stopping", {{"worlds", server.world_count()}});
+  Stop(server);
   return 0;
 }
 

@@ -65,7 +65,7 @@ TEST(WorldsTest, NamingAWorldKeepsItAlive) {
   const Clock::time_point cutoff = Clock::now();
   while (Clock::now() == cutoff) continue;
   ASSERT_TRUE(worlds.Find("used").ok());
-  worlds.ExpireIdleSince(cutoff);
+  for (const Worlds::Handle& world : worlds.List()) worlds.ExpireIfIdleSince(world, cutoff);
   EXPECT_TRUE(worlds.Find("used").ok());
   EXPECT_FALSE(worlds.Find("idle").ok());
 }
@@ -81,6 +81,16 @@ TEST(WorldsTest, ABusyWorldRefusesCallsPastTheLimitAndBlocksNoOther) {
     return busy->Ask(nothing);
   });
   EXPECT_THAT(status.ToString(), HasSubstr("--max_pending_calls"));
+}
+
+TEST(WorldsTest, ARefusedQuestionNamesTheLimitOfQuestions) {
+  Metrics metrics;
+  Worlds worlds({.max_pending_calls = 1}, metrics);
+  const Worlds::Handle world = *worlds.Create("w", {}, false, /*shared=*/true);
+  const absl::Status status = world->Ask([&](const relevancy::World&) {
+    return world->Ask([](const relevancy::World&) { return absl::OkStatus(); });
+  });
+  EXPECT_THAT(status.ToString(), HasSubstr("has 1 questions waiting (--max_pending_calls)"));
 }
 
 TEST(LogTest, ACallersTextStaysText) {

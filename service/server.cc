@@ -8,7 +8,6 @@
 
 #include <unistd.h>
 
-#include <condition_variable>
 #include <optional>
 #include <thread>
 
@@ -19,8 +18,10 @@
 #include "service/net/descriptors.h"
 #include "service/net/http.h"
 #include "service/net/listener.h"
+#include "service/periodic.h"
 #include "service/rpc/certificates.h"
 #include "service/rpc/rpc.h"
+#include "service/worlds/timeouts.h"
 
 namespace ambit::service {
 namespace {
@@ -96,7 +97,7 @@ class Server::Impl {
     rpc_ = RpcService::Create(options_, worlds_, metrics_, tokens_ ? &*tokens_ : nullptr);
     if (absl::Status status = StartGrpc(); !status.ok()) return status;
     if (absl::Status status = StartHttp(); !status.ok()) return OfFlag("http_listen", status);
-    housekeeper_ = std::jthread([this](const std::stop_token& stop) { KeepHouse(stop); });
+    StartHousekeeping();
     log_.Write(LogLevel::kInfo, "listening",
                {{"address", address_}, {"http_address", http_address_}});
     return absl::OkStatus();
@@ -113,15 +114,18 @@ class Server::Impl {
   void Shutdown() {
     const std::lock_guard lock(lifecycle_mutex_);
     if (!grpc_) return;
-    housekeeper_ = {};
+    for (std::jthread& thread : housekeeping_) thread.request_stop();
     listener_.reset();
     // The moment lets the answer out to the call that ended a drain by deleting the last world.
     grpc_->Shutdown(std::chrono::system_clock::now() + milliseconds(worlds_.draining() ? 200 : 0));
     acceptor_.reset();
     grpc_.reset();
     http_.reset();
+    housekeeping_.clear();
     worlds_.Clear();
   }
+
+  void EndAllButBusyWorlds() { worlds_.Clear(/*leave_busy_worlds=*/true); }
 
   const std::string& address() const { return address_; }
   const std::string& http_address() const { return http_address_; }
@@ -209,27 +213,33 @@ class Server::Impl {
     return absl::OkStatus();
   }
 
-  void KeepHouse(const std::stop_token& stop) {
-    const milliseconds idle = options_.world_idle_timeout;
-    const milliseconds silence = options_.writer_timeout;
+  // Each job has a thread, since files can be slow to read and memory slow to free. None waits for
+  // a world.
+  void StartHousekeeping() {
     milliseconds period(1'000);
-    for (const milliseconds timeout : {idle, silence}) {
+    for (const milliseconds timeout : {options_.world_idle_timeout, options_.writer_timeout}) {
       if (timeout.count() > 0) period = std::clamp(timeout / 4, milliseconds(1), period);
     }
-    std::mutex mutex;
-    std::condition_variable_any timer;
-    std::unique_lock lock(mutex);
-    while (!timer.wait_for(lock, stop, period, [&] { return stop.stop_requested(); })) {
+    const auto start = [&](std::function<void()> job) {
+      housekeeping_.push_back(RunPeriodically(period, std::move(job)));
+    };
+    start([this, period] {
       rpc_->CancelCallsStalledSince(Clock::now() - Patience(options_));
-      if (idle.count() > 0) worlds_.ExpireIdleSince(Clock::now() - idle);
-      if (silence.count() > 0) worlds_.TimeOutWriters(period, silence);
-      if (worlds_.maps().ExpireUnusedSince(Clock::now() - Patience(options_)))
-        worlds_.NoteFreedMemory();
-      if (inspector_ && inspector_->ExpireUnused()) worlds_.NoteFreedMemory();
-      worlds_.CollectFreedMemory();
+      timeouts_.Pass(period);
+    });
+    start([this] {
       if (tokens_) NoteReload("tokens", tokens_->Reload(), token_status_);
       NoteReload("certificates", certificates_.Reload(), certificate_status_);
-    }
+    });
+    start([this] {
+      if (worlds_.maps().ExpireUnusedSince(Clock::now() - Patience(options_)))
+        worlds_.NoteFreedMemory();
+      worlds_.CollectFreedMemory();
+    });
+    if (!inspector_) return;
+    start([this] {
+      if (inspector_->ExpireUnused()) worlds_.NoteFreedMemory();
+    });
   }
 
   void NoteReload(const std::string& what, const absl::StatusOr<bool>& changed,
@@ -245,6 +255,7 @@ class Server::Impl {
   const Log log_;
   Metrics metrics_;
   Worlds worlds_;
+  Timeouts timeouts_{worlds_, options_};
   std::optional<Tokens> tokens_;
   Certificates certificates_{options_};
   // Of the last reloads.
@@ -260,7 +271,7 @@ class Server::Impl {
   std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;
   std::unique_ptr<Listener> listener_;
   std::unique_ptr<HttpServer> http_;
-  std::jthread housekeeper_;
+  std::vector<std::jthread> housekeeping_;
 };
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
@@ -278,5 +289,6 @@ const std::string& Server::http_address() const { return impl_->http_address(); 
 size_t Server::world_count() const { return impl_->world_count(); }
 void Server::Drain() { impl_->Drain(); }
 void Server::Shutdown() { impl_->Shutdown(); }
+void Server::EndAllButBusyWorlds() { impl_->EndAllButBusyWorlds(); }
 
 }  // namespace ambit::service

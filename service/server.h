@@ -24,8 +24,13 @@ class Server {
   // Turns readiness off and refuses new worlds with UNAVAILABLE. Running worlds go on.
   void Drain();
 
-  // Cancels every call, closes the ports and discards the worlds. A second call does nothing.
+  // Cancels every call, closes the ports and discards the worlds. It waits for each running
+  // tick, which cannot be interrupted. A second call does nothing.
   void Shutdown();
+
+  // For a process that cannot wait for Shutdown to return. Discards each world in which no call is
+  // running, and waits for the recordings to be written.
+  void EndAllButBusyWorlds();
 
  private:
   class Impl;

@@ -45,6 +45,7 @@ TEST_F(OperationsTest, EveryCallButHealthNeedsACurrentToken) {
 }
 
 TEST_F(OperationsTest, ReflectionNeedsATokenAndDescribesTheApi) {
+  constexpr int kHost = 1;
   constexpr int kFile = 3;
   constexpr int kSymbol = 4;
   constexpr int kServices = 7;
@@ -64,11 +65,12 @@ TEST_F(OperationsTest, ReflectionNeedsATokenAndDescribesTheApi) {
         {kFile, "ambit/v1/interest.proto", "put_entities"},
         {kSymbol, std::string(1'024, '.'), "no such"},
         {kSymbol, std::string(1'025, '.'), "over 1024 bytes"},
-        {99, "", "asks nothing"}};
+        {kHost, "h", "asks nothing"}};
     for (const auto& [field, name, words] : questions) {
       EXPECT_THAT(Reflect(version, field, name, answer), Succeeds());
       EXPECT_THAT(answer, HasSubstr(words));
     }
+    EXPECT_THAT(Reflect(version, 99, "", answer), Refused(INVALID_ARGUMENT, "field 99"));
   }
 }
 
@@ -140,7 +142,7 @@ TEST_F(OperationsTest, AStreamThatIsNeverReadIsCancelled) {
 }
 
 TEST_F(OperationsTest, SigtermWaitsForTheLastWorld) {
-  const auto process = Spawn("--drain_timeout=1h");
+  const auto process = Spawn({"--drain_timeout=1h"});
   ASSERT_THAT(Create("w"), Succeeds());
   process->Signal(SIGTERM);
   ASSERT_TRUE(Eventually([&] { return Health() == kNotServing; }));
@@ -150,12 +152,49 @@ TEST_F(OperationsTest, SigtermWaitsForTheLastWorld) {
 }
 
 TEST_F(OperationsTest, SigtermWaitsNoLongerThanTheDrainTimeout) {
-  const auto process = Spawn("--drain_timeout=50ms");
+  const auto process = Spawn({"--drain_timeout=50ms"});
   ASSERT_THAT(Create("w"), Succeeds());
   const auto stream = Open();
   ASSERT_EQ(stream->Tick(Crowd(1, 1)).size(), 1);
   process->Signal(SIGTERM);
   EXPECT_EQ(process->Wait(), 0);
+}
+
+TEST_F(OperationsTest, UnderTheSystemdUnitAnyUserMayOpenTheSocket) {
+  mode_t mask = 022;  // That of systemd.
+  std::ifstream unit(AMBIT_UNIT_PATH);
+  for (std::string line; std::getline(unit, line);) {
+    if (line.starts_with("UMask=")) mask = std::stoi(line.substr(6), nullptr, 8);
+  }
+  const mode_t before = umask(mask);
+  const auto process = Spawn({"--record_dir=" + folder_});
+  umask(before);
+  ASSERT_THAT(Create("w"), Succeeds());
+  using std::filesystem::perms;
+  const auto others = [](const std::filesystem::path& path) {
+    return std::filesystem::status(path).permissions() & (perms::others_read | perms::others_write);
+  };
+  EXPECT_EQ(others(folder_ + "/socket"), perms::others_read | perms::others_write);
+  process->Signal(SIGINT);
+  ASSERT_EQ(process->Wait(), 0);
+  const std::filesystem::directory_iterator recording(folder_);
+  ASSERT_NE(recording, std::filesystem::directory_iterator());
+  EXPECT_EQ(others(recording->path()), perms::none);
+}
+
+TEST_F(OperationsTest, ListingAWorldByNameKeepsItAndIsNoRefusal) {
+  const std::string http = FreeAddress();
+  const auto process = Spawn({"--world_idle_timeout=1s", "--http_listen=" + http});
+  for (const char* name : {"kept", "other"}) ASSERT_THAT(Create(name), Succeeds());
+  v1::ListWorldsResponse all;
+  ASSERT_TRUE(Eventually([&] {
+    EXPECT_THAT(Call(&Stub::ListWorlds, "world: 'kept'"), Succeeds());
+    return Call(&Stub::ListWorlds, "", &all).ok() &&
+           std::ranges::count(all.worlds(), "other", &v1::WorldSummary::world) == 0;
+  }));
+  EXPECT_EQ(all.worlds_size(), 1);
+  EXPECT_THAT(Get(http, "/metrics"),
+              testing::Not(testing::ContainsRegex("refusals_total[{][^}]*[}] [1-9]")));
 }
 
 TEST_F(OperationsTest, ReadsTheTightestLimitsOfAContainer) {

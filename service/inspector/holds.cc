@@ -6,7 +6,6 @@
 namespace ambit::service {
 
 absl::StatusOr<std::uint64_t> Holds::Hold(HostedWorld& world) {
-  const std::lock_guard one_at_a_time(making_);
   std::shared_ptr<const relevancy::Snapshot> snapshot;
   Moment moment;
   absl::Status status = world.Ask([&](const relevancy::World& engine) {
@@ -15,6 +14,7 @@ absl::StatusOr<std::uint64_t> Holds::Hold(HostedWorld& world) {
     return absl::OkStatus();
   });
   if (!status.ok()) return status;
+  const std::lock_guard one_at_a_time(making_);
   auto copy = relevancy::World::FromSnapshot(std::move(snapshot));
   if (!copy.ok()) return copy.status();
   moment.world = *std::move(copy);

@@ -1,4 +1,4 @@
-// All that uses the internals of gRPC and Protobuf.
+// All that uses the internals of gRPC.
 //
 // A generated service reads and parses each request before its handler runs, so anyone could fill
 // the server's memory without a token. gRPC's public way to get the bytes is its callback
@@ -12,7 +12,6 @@
 #include <grpcpp/support/sync_stream.h>
 
 #include "google/protobuf/message.h"
-#include "google/protobuf/wire_format_lite.h"
 
 namespace ambit::service {
 
@@ -44,25 +43,5 @@ class RawService : public grpc::Service {
         method, grpc::internal::RpcMethod::BIDI_STREAMING, new Handler(run, this)));
   }
 };
-
-// Takes one from `room` for each element of a list of messages, without parsing any, and returns
-// false if it runs out. It stops at malformed input, which the parser then refuses.
-inline bool RecordsFit(google::protobuf::io::CodedInputStream& input,
-                       const google::protobuf::Descriptor& type, size_t& room) {
-  using Wire = google::protobuf::internal::WireFormatLite;
-  while (const std::uint32_t tag = input.ReadTag()) {
-    const auto* field = type.FindFieldByNumber(Wire::GetTagFieldNumber(tag));
-    if (field != nullptr && field->message_type() != nullptr &&
-        Wire::GetTagWireType(tag) == Wire::WIRETYPE_LENGTH_DELIMITED) {
-      if (field->is_repeated() && room-- == 0) return false;
-      const auto outer = input.ReadLengthAndPushLimit();
-      if (!RecordsFit(input, *field->message_type(), room)) return false;
-      input.PopLimit(outer);
-    } else if (!Wire::SkipField(&input, tag)) {
-      break;
-    }
-  }
-  return true;
-}
 
 }  // namespace ambit::service

@@ -10,6 +10,7 @@
 #include "service/rpc/open_calls.h"
 #include "service/rpc/raw_service.h"
 #include "service/rpc/reflection.h"
+#include "service/rpc/request_schema.h"
 #include "service/worlds/api.h"
 
 namespace ambit::service {
@@ -120,6 +121,12 @@ class GrpcService final : public RpcService {
         return status;
       if constexpr (kTick) {
         return Handle(worlds_, request, response, encoding);
+      } else if constexpr (std::is_same_v<Request, v1::CreateWorldRequest>) {
+        absl::Status status = Handle(worlds_, request, response);
+        // This tells a proxy that no other server may be tried.
+        if (absl::IsResourceExhausted(status) && worlds_.Find(request.world()).ok())
+          context.AddTrailingMetadata("ambit-has-world", "1");
+        return status;
       } else {
         return Handle(worlds_, request, response);
       }
@@ -131,7 +138,7 @@ class GrpcService final : public RpcService {
     const absl::StatusOr<Rights> rights = Authorize(Credential(context));
     absl::Status status = rights.ok() ? rights->CheckMayPutMaps() : rights.status();
     if (!status.ok()) return status;
-    Maps::Upload upload(worlds_.maps());
+    Maps::Upload upload(worlds_.maps(), [&] { return context.IsCancelled(); });
     status = upload.Admit();
     OpenCalls::Call call(calls_, context);
     for (grpc::ByteBuffer bytes; status.ok() && call.Await([&] { return reader.Read(&bytes); });) {
@@ -217,7 +224,9 @@ class GrpcService final : public RpcService {
   }
 
   // Empties `bytes`.
-  absl::Status Decode(grpc::ByteBuffer& bytes, google::protobuf::Message& request) const {
+  template <typename Request>
+  absl::Status Decode(grpc::ByteBuffer& bytes, Request& request) const {
+    static const auto& schema = *new RequestSchema(*Request::descriptor());
     const size_t size = bytes.Length();
     if (size > max_request_bytes_) {
       return absl::ResourceExhaustedError(
@@ -226,20 +235,13 @@ class GrpcService final : public RpcService {
     }
     // An empty record is two bytes on the wire and hundreds in memory.
     const size_t max_records = std::max<size_t>(max_request_bytes_ / 32, 65'536);
-    if (size / 2 > max_records) {
+    {
       grpc::ProtoBufferReader reader(&bytes);
       google::protobuf::io::CodedInputStream input(&reader);
-      if (size_t room = max_records; !RecordsFit(input, *request.GetDescriptor(), room)) {
-        return absl::ResourceExhaustedError(
-            absl::StrCat("the request has over ", max_records,
-                         " records (one for each 32 of --max_request_bytes)"));
-      }
+      if (absl::Status status = schema.Check(input, max_records); !status.ok()) return status;
     }
-    if (grpc::SerializationTraits<google::protobuf::Message>::Deserialize(&bytes, &request).ok()) {
-      return absl::OkStatus();
-    }
-    return absl::InvalidArgumentError(
-        absl::StrCat("the request is not a well-formed ", request.GetTypeName()));
+    using Traits = grpc::SerializationTraits<google::protobuf::Message>;
+    return Traits::Deserialize(&bytes, &request).ok() ? absl::OkStatus() : schema.Malformed();
   }
 
   grpc::Status Run(const char* method, grpc::ServerContext& context,

@@ -72,9 +72,14 @@ class OperationsTest : public ServerTest {
     return outcome;
   }
 
-  std::unique_ptr<Process> Spawn(const std::string& flag) {
+  static std::string FreeAddress() {
+    return Server::Start({.listen = "127.0.0.1:0"}).value()->address();
+  }
+
+  std::unique_ptr<Process> Spawn(std::vector<std::string> flags) {
     const std::string address = "unix:" + folder_ + "/socket";
-    auto process = std::make_unique<Process>(std::vector{"--listen=" + address, flag});
+    flags.push_back("--listen=" + address);
+    auto process = std::make_unique<Process>(std::move(flags));
     Connect(address);
     EXPECT_TRUE(
         channel_->WaitForConnected(std::chrono::system_clock::now() + std::chrono::minutes(1)));

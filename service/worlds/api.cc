@@ -123,8 +123,9 @@ absl::Status Handle(Worlds& worlds, const v1::DeleteWorldRequest& request,
 absl::Status ListWorlds(Worlds& worlds, absl::FunctionRef<bool(const std::string&)> may_read,
                         const v1::ListWorldsRequest& request, v1::ListWorldsResponse& response) {
   for (const Worlds::Handle& world : worlds.List()) {
-    if ((!request.world().empty() && request.world() != world->name()) || !may_read(world->name()))
-      continue;
+    const bool named = request.world() == world->name();
+    if ((!request.world().empty() && !named) || !may_read(world->name())) continue;
+    if (named) world->Touch();
     HostedWorld::Summary summary = world->summary();
     v1::WorldSummary& row = *response.add_worlds();
     row.set_world(world->name());

@@ -51,7 +51,7 @@ absl::Status HostedWorld::Tick(const TickHeader& header, const Changes& changes,
                                AnswerReader answer) {
   if (absl::Status status = CheckEpoch(shared_ ? 0 : header.epoch); !status.ok()) return status;
   const Quota::Ticket ticket = ticks_.Take();
-  if (!ticket) return TooManyCalls("ticks");
+  if (!ticket) return TooManyCalls(ticks_);
   silences_.NoteCall(changes.writer, /*begins=*/true);
   const absl::Cleanup ends = [&] { silences_.NoteCall(changes.writer, /*begins=*/false); };
   const auto lock = LockInTurn();
@@ -134,6 +134,8 @@ absl::Status HostedWorld::Lose(absl::string_view cause, const absl::Cord& reques
 absl::Status HostedWorld::ResumeAnswer(WriterId writer, std::uint64_t epoch, std::uint64_t tick,
                                        AnswerReader answer) {
   Touch();
+  silences_.NoteCall(writer, /*begins=*/true);
+  const absl::Cleanup ends = [&] { silences_.NoteCall(writer, /*begins=*/false); };
   const auto lock = LockInTurn();
   const absl::StatusOr<Sender*> sender = FindSender(writer, epoch);
   if (!sender.ok()) return sender.status();
@@ -148,7 +150,7 @@ absl::Status HostedWorld::ResumeAnswer(WriterId writer, std::uint64_t epoch, std
 
 absl::StatusOr<std::uint64_t> HostedWorld::Join(const Joining& joining, const WorldConfig& config) {
   const Quota::Ticket ticket = ticks_.Take();
-  if (!ticket) return TooManyCalls("ticks");
+  if (!ticket) return TooManyCalls(ticks_);
   const WriterId writer = joining.writer;
   const auto lock = LockInTurn();
   if (closed()) return NoSuchWorld(name_);
@@ -204,7 +206,7 @@ void HostedWorld::NoteWriters() {
 
 absl::Status HostedWorld::Ask(Reader question) {
   const Quota::Ticket ticket = questions_.Take();
-  if (!ticket) return TooManyCalls("questions");
+  if (!ticket) return TooManyCalls(questions_);
   const std::lock_guard queue(question_queue_);
   const auto lock = LockInTurn();
   return closed() ? NoSuchWorld(name_) : question(*world_);
@@ -212,10 +214,10 @@ absl::Status HostedWorld::Ask(Reader question) {
 
 void HostedWorld::Close() {
   const auto lock = LockInTurn();
+  recording_.reset();
   world_.reset();
   senders_.clear();
   history_.reset();
-  recording_.reset();
 }
 
 std::unique_lock<std::mutex> HostedWorld::LockInTurn() {
@@ -242,9 +244,11 @@ bool HostedWorld::IdleSince(Clock::time_point time) const {
   return ticks_.held() == 0 && questions_.held() == 0 && last_used_.load() <= time;
 }
 
-absl::Status HostedWorld::TooManyCalls(const char* kind) const {
-  return Full(absl::StrCat("world \"", name_, "\" has ", ticks_.limit(), " ", kind,
-                           " waiting (--max_pending_calls)"));
+absl::Status HostedWorld::TooManyCalls(const Quota& quota) const {
+  const bool ticks = &quota == &ticks_;
+  return Full(absl::StrCat(
+      "world \"", name_, "\" has ", quota.limit(), ticks ? " ticks" : " questions", " waiting",
+      ticks && shared_ ? ", with one for each of --max_writers" : "", " (--max_pending_calls)"));
 }
 
 }  // namespace ambit::service

@@ -94,6 +94,7 @@ class HostedWorld {
   bool deserted() const { return deserted_; }
   void Touch() { last_used_ = Clock::now(); }
   bool IdleSince(Clock::time_point time) const;
+  bool IsBusy() { return !std::unique_lock(mutex_, std::try_to_lock); }
 
  private:
   std::unique_lock<std::mutex> LockInTurn();
@@ -106,7 +107,7 @@ class HostedWorld {
   void NoteWriters();
   absl::Status Refusal(absl::StatusCode code, absl::string_view cause) const;
   absl::Status Lose(absl::string_view cause, const absl::Cord& request);
-  absl::Status TooManyCalls(const char* kind) const;
+  absl::Status TooManyCalls(const Quota& quota) const;
 
   const std::string name_;
   const std::uint64_t epoch_;

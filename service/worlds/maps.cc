@@ -6,6 +6,7 @@
 
 #include <future>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "ambit/v1/interest.pb.h"
@@ -18,7 +19,13 @@ namespace {
 
 constexpr size_t kMostMaps = 1'024;
 constexpr size_t kMostParts = 1'000'000;
-constexpr size_t kBytesToBuildATriangle = 600;
+constexpr size_t kMostTrianglesOfASmallMap = 10'000;
+
+size_t GeometryBytes(const MapSize& size) {
+  return 4 * (size.coordinates + size.corners) + 2 * sizeof(MapDoor) * size.doors;
+}
+
+absl::Status CallerIsGone() { return absl::CancelledError("the caller is gone"); }
 
 void Extend(const v1::Mesh& part, MapMesh& mesh) {
   mesh.xyz.insert(mesh.xyz.end(), part.xyz().begin(), part.xyz().end());
@@ -32,12 +39,13 @@ std::string Sha256(const std::string& bytes) {
 }
 
 // On a thread of its own, since a thread cannot take its priority back.
-absl::StatusOr<std::shared_ptr<const walls::Map>> BuildBehindTicks(const MapGeometry& geometry) {
+absl::StatusOr<std::shared_ptr<const walls::Map>> BuildBehindTicks(
+    const MapGeometry& geometry, const walls::Supervisor& supervisor) {
   return std::async(std::launch::async,
                     [&] {
                       constexpr int kNiceness = 10;
                       setpriority(PRIO_PROCESS, gettid(), kNiceness);
-                      return walls::Map::Build(geometry);
+                      return walls::Map::Build(geometry, supervisor);
                     })
       .get();
 }
@@ -47,7 +55,7 @@ absl::StatusOr<std::shared_ptr<const walls::Map>> BuildBehindTicks(const MapGeom
 absl::Status Maps::Upload::Admit() const {
   if (ticket_) return absl::OkStatus();
   return absl::UnavailableError(
-      absl::StrCat("the server is already loading ", maps_.uploads_.limit(), " maps"));
+      absl::StrCat("the server is already receiving ", maps_.uploads_.limit(), " maps"));
 }
 
 absl::Status Maps::Upload::Add(const v1::PutMapRequest& part) {
@@ -63,6 +71,8 @@ absl::Status Maps::Upload::Add(const v1::PutMapRequest& part) {
   for (const v1::Door& door : part.doors()) count(door.mesh());
   size_.doors += part.doors_size() - (door_goes_on ? 1 : 0);
   if (absl::Status status = size_.Check(); !status.ok()) return status;
+  // Finish copies it twice, to name it.
+  if (absl::Status status = ClaimMemory(3 * GeometryBytes(size_)); !status.ok()) return status;
 
   if (part.units_per_meter() != 0) geometry_.units_per_meter = part.units_per_meter();
   Extend(part.walls(), geometry_.walls);
@@ -76,7 +86,15 @@ absl::Status Maps::Upload::Add(const v1::PutMapRequest& part) {
 absl::Status Maps::Upload::Finish(v1::PutMapResponse& response) {
   if (absl::Status status = Validate(geometry_); !status.ok()) return status;
   geometry_.units_per_meter = UnitsPerMeter(geometry_);
-  const absl::StatusOr<Stored> stored = maps_.FindOrBuild(geometry_, *response.mutable_map());
+  absl::Cord request;
+  {
+    v1::PutMapRequest whole;
+    ToProto(geometry_, whole);
+    std::string bytes = whole.SerializeAsString();
+    response.set_map(Sha256(bytes));
+    if (maps_.recorded_) request = std::move(bytes);
+  }
+  const absl::StatusOr<Stored> stored = FindOrBuild(response.map(), std::move(request));
   if (!stored.ok()) return stored.status();
   const walls::Map& map = *stored->map;
   response.set_triangles_kept(map.triangles_kept());
@@ -90,44 +108,69 @@ absl::Status Maps::Upload::Finish(v1::PutMapResponse& response) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Maps::Stored> Maps::FindOrBuild(const MapGeometry& geometry, std::string& name) {
-  Stored stored;
-  {
-    v1::PutMapRequest request;
-    ToProto(geometry, request);
-    std::string bytes = request.SerializeAsString();
-    name = Sha256(bytes);
-    if (recorded_) stored.request = std::move(bytes);
+absl::StatusOr<Maps::Stored> Maps::Upload::FindOrBuild(const std::string& name,
+                                                       absl::Cord request) {
+  std::unique_lock lock(maps_.mutex_);
+  ++maps_.callers_[name];
+  bool builds = false;
+  const absl::Cleanup leave = [&] {
+    if (!lock) lock.lock();
+    if (--maps_.callers_[name] == 0) maps_.callers_.erase(name);
+    if (builds) maps_.building_.erase(name);
+    maps_.build_ended_.notify_all();
+  };
+  while (maps_.building_.contains(name)) {
+    if (caller_is_gone_()) return CallerIsGone();
+    maps_.build_ended_.wait_for(lock, std::chrono::milliseconds(50));
   }
-  if (auto found = Find(name); found.ok()) return found;
-  const std::lock_guard building(building_);
-  if (auto found = Find(name); found.ok()) return found;
+  builds = maps_.building_.insert(name).second;
+  lock.unlock();
+  absl::StatusOr<Stored> found = maps_.Find(name);
+  return found.ok() ? found : Build(name, std::move(request));
+}
 
-  const MapSize size = MapSize::Of(geometry);
-  const size_t needed = kBytesToBuildATriangle * size.corners / 3 + 20 * size.coordinates;
-  if (absl::Status status = MakeRoom(needed); !status.ok()) return status;
-  auto map = BuildBehindTicks(geometry);
+absl::StatusOr<Maps::Stored> Maps::Upload::Build(const std::string& name, absl::Cord request) {
+  const bool large = size_.corners / 3 > kMostTrianglesOfASmallMap;
+  const Quota::Ticket ticket = large ? maps_.large_builds_.Take() : nullptr;
+  if (large && !ticket) {
+    return absl::UnavailableError(absl::StrCat("the server is already preparing ",
+                                               maps_.large_builds_.limit(), " maps of over ",
+                                               kMostTrianglesOfASmallMap, " triangles"));
+  }
+  if (maps_.size() >= kMostMaps && !maps_.MakeRoom())
+    return Full(absl::StrCat("the server holds ", kMostMaps, " maps, which is the limit"));
+
+  auto map = BuildBehindTicks(geometry_, [&](size_t bytes) {
+    if (caller_is_gone_()) {
+      const std::lock_guard lock(maps_.mutex_);
+      if (maps_.callers_[name] == 1) return CallerIsGone();
+    }
+    return ClaimMemory(GeometryBytes(size_) + request.size() + bytes);
+  });
+  // What it has freed would otherwise count against the next world or map.
+  if (large) ReturnFreedMemory();
   if (!map.ok()) return map.status();
-  stored.map = *std::move(map);
-  log_.Write(
-      LogLevel::kInfo, "map_loaded",
-      {{"map", name}, {"triangles", stored.map->triangles_kept()}, {"bytes", stored.map->bytes()}});
-  const std::lock_guard lock(mutex_);
-  maps_[name] = {stored, Clock::now()};
+  const Stored stored{*std::move(map), std::move(request)};
+  maps_.log_.Write(LogLevel::kInfo, "map_loaded",
+                   {{"map", name},
+                    {"triangles", stored.map->triangles_kept()},
+                    {"bytes", stored.map->bytes()},
+                    {"bytes_to_prepare", claim_.bytes()}});
+  const std::lock_guard lock(maps_.mutex_);
+  maps_.maps_[name] = {stored, Clock::now()};
   return stored;
 }
 
-absl::Status Maps::MakeRoom(size_t bytes) {
-  const auto fits = [&] { return ResidentBytes() + bytes <= max_memory_bytes_; };
-  if (fits() && size() < kMostMaps) return absl::OkStatus();
+absl::Status Maps::Upload::ClaimMemory(size_t bytes) {
+  const absl::Status status = claim_.Raise(bytes);
+  return !status.ok() && maps_.MakeRoom() ? claim_.Raise(bytes) : status;
+}
+
+bool Maps::MakeRoom() {
   // One that was just put may be waiting for its world.
-  if (ExpireUnusedSince(Clock::now() - std::chrono::seconds(10))) ReturnFreedMemory();
-  if (size() >= kMostMaps)
-    return Full(absl::StrCat("the server holds ", kMostMaps, " maps, which is the limit"));
-  if (fits()) return absl::OkStatus();
-  return Full(absl::StrCat("the map needs about ", bytes, " bytes beside the server's ",
-                           ResidentBytes(), ", over the limit of ", max_memory_bytes_,
-                           " (--max_memory_bytes)"));
+  const bool any_went = ExpireUnusedSince(Clock::now() - std::chrono::seconds(10));
+  if (any_went) ReturnFreedMemory();
+  return any_went;
 }
 
 absl::StatusOr<Maps::Stored> Maps::Find(const std::string& name) {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <condition_variable>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -10,6 +13,7 @@
 #include "model/validate_map.h"
 #include "service/log.h"
 #include "service/worlds/hosted_world.h"
+#include "service/worlds/map_memory.h"
 #include "service/worlds/quota.h"
 
 namespace ambit::v1 {
@@ -30,22 +34,34 @@ class Maps {
   // One call that puts a map.
   class Upload {
    public:
-    explicit Upload(Maps& maps) : maps_(maps), ticket_(maps.uploads_.Take()) {}
+    // `caller_is_gone` may be called from another thread while Finish runs.
+    Upload(Maps& maps, std::function<bool()> caller_is_gone)
+        : maps_(maps),
+          caller_is_gone_(std::move(caller_is_gone)),
+          ticket_(maps.uploads_.Take()),
+          claim_(maps.memory_) {}
 
     absl::Status Admit() const;  // Before any part is read.
     absl::Status Add(const v1::PutMapRequest& part);
+    // Prepares the map, for as long as any caller that put it is still there.
     absl::Status Finish(v1::PutMapResponse& response);
 
    private:
+    absl::StatusOr<Stored> FindOrBuild(const std::string& name, absl::Cord request);
+    absl::StatusOr<Stored> Build(const std::string& name, absl::Cord request);
+    absl::Status ClaimMemory(size_t bytes);
+
     Maps& maps_;
+    const std::function<bool()> caller_is_gone_;
     const Quota::Ticket ticket_;
+    MapMemory::Claim claim_;
     MapGeometry geometry_;
     MapSize size_;
     size_t parts_ = 0;
   };
 
   Maps(size_t max_memory_bytes, bool recorded, LogLevel log_level)
-      : max_memory_bytes_(max_memory_bytes), recorded_(recorded), log_(log_level) {}
+      : recorded_(recorded), log_(log_level), memory_(max_memory_bytes) {}
 
   absl::StatusOr<Stored> Find(const std::string& name);  // Counts as a use.
   // Returns whether any went.
@@ -60,17 +76,19 @@ class Maps {
     Clock::time_point used;
   };
 
-  absl::StatusOr<Stored> FindOrBuild(const MapGeometry& geometry, std::string& name);
-  absl::Status MakeRoom(size_t bytes);
+  bool MakeRoom();  // Returns whether any map went.
 
-  const size_t max_memory_bytes_;
   const bool recorded_;
   const Log log_;
-  Quota uploads_{8};
-  std::mutex building_;  // One at a time, so that maps never take more than a core.
+  MapMemory memory_;
+  Quota uploads_{64};
+  Quota large_builds_{8};
 
   mutable std::mutex mutex_;
   std::map<std::string, Entry> maps_;
+  std::map<std::string, int> callers_;  // Of each map that is not yet stored: how many want it.
+  std::set<std::string> building_;
+  std::condition_variable build_ended_;
 };
 
 }  // namespace ambit::service

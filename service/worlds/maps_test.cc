@@ -54,7 +54,7 @@ TEST_F(MapsTest, NeedsATokenThatMayWriteAndRoom) {
 TEST(Maps, ExpireOnlyWhenNothingHoldsThem) {
   Maps maps(SIZE_MAX, /*recorded=*/false, LogLevel::kOff);
   v1::PutMapResponse response;
-  ASSERT_TRUE(Maps::Upload(maps).Finish(response).ok());
+  ASSERT_TRUE(Maps::Upload(maps, [] { return false; }).Finish(response).ok());
   const Clock::time_point later = Clock::now() + std::chrono::hours(1);
   Maps::Stored held = maps.Find(response.map()).value();
   EXPECT_FALSE(maps.ExpireUnusedSince(later));

@@ -102,13 +102,6 @@ absl::Status Worlds::Leave(const Handle& world, WriterId writer, std::uint64_t e
   return status;
 }
 
-void Worlds::TimeOutWriters(Clock::duration time, Clock::duration timeout) {
-  for (const Handle& world : List()) {
-    for (const WriterId writer : world->silences().Pass(time, timeout))
-      Leave(world, writer, /*epoch=*/0, /*missing=*/true).IgnoreError();
-  }
-}
-
 absl::Status Worlds::Admit(const std::string& name, bool replace, bool shared,
                            const absl::Status& memory) const {
   if (draining_) return absl::UnavailableError("the server is draining and takes no new world");
@@ -156,20 +149,20 @@ void Worlds::Remove(const Handle& world, WorldEnd end) {
   Retire(*world, end);
 }
 
-void Worlds::ExpireIdleSince(Clock::time_point time) {
-  std::vector<Handle> idle;
+void Worlds::ExpireIfIdleSince(const Handle& world, Clock::time_point time) {
   {
     const std::lock_guard lock(mutex_);
-    for (const auto& [name, world] : worlds_) {
-      if (world->IdleSince(time)) idle.push_back(world);
-    }
-    for (const Handle& world : idle) worlds_.erase(world->name());
+    const auto found = worlds_.find(world->name());
+    if (found == worlds_.end() || found->second != world || !world->IdleSince(time)) return;
+    worlds_.erase(found);
   }
-  for (const Handle& world : idle) Retire(*world, WorldEnd::kExpired);
+  Retire(*world, WorldEnd::kExpired);
 }
 
-void Worlds::Clear() {
-  for (const Handle& world : List()) Remove(world, WorldEnd::kDeleted);
+void Worlds::Clear(bool leave_busy_worlds) {
+  for (const Handle& world : List()) {
+    if (!leave_busy_worlds || !world->IsBusy()) Remove(world, WorldEnd::kDeleted);
+  }
   if (recorder_) recorder_->Flush();
 }
 

@@ -31,14 +31,13 @@ class Worlds {
                                      bool replace, const Joining& joining);
   absl::Status Leave(const Handle& world, WriterId writer, std::uint64_t epoch,
                      bool missing = false);
-  // Lets `time` pass for every writer, and has those leave that have been silent for `timeout`.
-  void TimeOutWriters(Clock::duration time, Clock::duration timeout);
   // Counts as a use of the world.
   absl::StatusOr<Handle> Find(const std::string& name) const;
   // Does nothing if the world is already gone. Waits for its running call.
   void Remove(const Handle& world, WorldEnd end);
-  void ExpireIdleSince(Clock::time_point time);
-  void Clear();  // Also waits for the recordings to be written.
+  void ExpireIfIdleSince(const Handle& world, Clock::time_point time);
+  // Also waits for the recordings to be written.
+  void Clear(bool leave_busy_worlds = false);
 
   std::vector<Handle> List() const;  // By name.
   size_t size() const;

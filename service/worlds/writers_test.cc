@@ -25,6 +25,20 @@ TEST_F(WritersTest, DoNotMixWithASoleGameServer) {
   EXPECT_THAT(Tick("writer: 2"), Refused(grpc::FAILED_PRECONDITION, "has not joined"));
 }
 
+TEST_F(WritersTest, ARefusalTellsAProxyWhetherTheWorldIsHere) {
+  options_.max_worlds = options_.limits.max_writers = 1;
+  Start();
+  Join(1);
+  for (const std::string world : {"w", "other"}) {
+    grpc::ClientContext context;
+    v1::CreateWorldResponse response;
+    const auto request = FromText<v1::CreateWorldRequest>("writer: 2 world: '" + world + "'");
+    EXPECT_THAT(stub_->CreateWorld(&context, request, &response),
+                Refused(grpc::RESOURCE_EXHAUSTED, ""));
+    EXPECT_EQ(context.GetServerTrailingMetadata().contains("ambit-has-world"), world == "w");
+  }
+}
+
 TEST_F(WritersTest, EachMayRepeatItsLastTickUntilItJoinsAgain) {
   Start();
   const std::string gateway = Join(1), zone = Join(2);
