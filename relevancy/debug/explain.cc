@@ -1,7 +1,6 @@
 #include "relevancy/debug/explain.h"
 
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <set>
 #include <string>
@@ -11,6 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "model/reason_words.h"
+#include "relevancy/rules/rules.h"
 #include "relevancy/sight/sight_lines.h"
 
 namespace ambit::relevancy {
@@ -45,32 +45,75 @@ std::string MissingLinks(const Entities& entities, const StoredConnection& conne
   return text;
 }
 
+Gap GapFrom(const spatial::Tracker& tracker, spatial::ViewpointId viewpoint, EntitySlot entity,
+            double range) {
+  const spatial::Metric& metric = tracker.metric();
+  const Vector3& from = tracker.position(viewpoint);
+  return {
+      .from = {metric.Upright(from).x, metric.Upright(from).y},
+      .distance = std::sqrt(tracker.DistanceSquared(from, entity)),
+      .height = tracker.flat(entity) ? 0 : std::abs(metric.Upright(tracker.Offset(from, entity)).z),
+      .range = range,
+      .margin_range = range * metric.outer()};
+}
+
+// To the nearest of the lookouts that have it in range, or else within their margin.
+std::optional<Gap> GapToLookout(const Entities& entities, const Teams& teams,
+                                const spatial::Tracker& tracker, ConnectionSlot connection,
+                                EntitySlot entity) {
+  std::optional<Gap> nearest;
+  std::tuple<spatial::Zone, double, EntityId> least;
+  teams.ForEachLookout(connection, entity, [&](EntitySlot lookout, spatial::ViewpointId viewpoint) {
+    Gap gap = GapFrom(tracker, viewpoint, entity,
+                      std::min(entities.extras(lookout).lookout.radius,
+                               std::sqrt(tracker.radius_squared(entity))));
+    gap.lookout = entities[lookout].id;
+    const std::tuple order{tracker.ZoneOf(viewpoint, entity), gap.distance, gap.lookout};
+    if (nearest && order >= least) return;
+    least = order;
+    nearest = gap;
+  });
+  return nearest;
+}
+
+bool RestsOnRange(Reason reason) {
+  return reason == Reason::kOutOfRange ||
+         (Rules::IsByRange(reason) && reason != Reason::kDistanceCullingDisabled);
+}
+
 }  // namespace
 
-std::optional<Gap> NearestGap(const StoredConnection& connection, const spatial::Tracker& tracker,
-                              EntitySlot entity) {
+std::optional<Gap> NearestGap(const Entities& entities, const StoredConnection& connection,
+                              const spatial::Tracker& tracker, EntitySlot entity) {
   std::optional<Gap> nearest;
-  std::pair least{spatial::Zone::kOutside, std::numeric_limits<double>::infinity()};
-  for (size_t i = 0; i < connection.views.size(); ++i) {
+  std::pair<spatial::Zone, double> least;
+  for (size_t i = 0; i < connection.views.size() && entities.has_position(entity); ++i) {
     const View& view = connection.views[i];
     if (view.viewpoint == kNoViewpoint) continue;
-    const Vector3& from = tracker.position(view.viewpoint);
-    const double squared = tracker.DistanceSquared(from, entity);
-    const double range = std::sqrt(tracker.radius_squared(entity)) * view.range_scale;
-    const std::pair excess{tracker.ZoneOf(view.viewpoint, entity), std::sqrt(squared) - range};
+    const double radius_squared = tracker.radius_squared(entity);
+    Gap gap =
+        GapFrom(tracker, view.viewpoint, entity, std::sqrt(radius_squared) * view.range_scale);
+    const std::pair excess{tracker.ZoneOf(view.viewpoint, entity), gap.distance - gap.range};
     if (nearest && excess >= least) continue;
+    const double squared = tracker.DistanceSquared(tracker.position(view.viewpoint), entity);
+    gap.viewer = i;
+    gap.outside_shape =
+        excess.first != tracker.metric().ZoneOf(squared, radius_squared, view.range_scale);
     least = excess;
-    const spatial::Metric& metric = tracker.metric();
-    nearest = {
-        .viewer = i,
-        .distance = std::sqrt(squared),
-        .height =
-            tracker.flat(entity) ? 0 : std::abs(metric.Upright(tracker.Offset(from, entity)).z),
-        .range = range,
-        .outside_shape = excess.first !=
-                         metric.ZoneOf(squared, tracker.radius_squared(entity), view.range_scale)};
+    nearest = gap;
   }
   return nearest;
+}
+
+std::optional<Gap> GapOfVerdict(const Entities& entities, const Connections& connections,
+                                const Teams& teams, const spatial::Tracker& tracker,
+                                ConnectionSlot connection, EntitySlot entity, Reason reason) {
+  std::optional<Gap> gap;
+  if (reason == Reason::kSeenByLookout || reason == Reason::kWithinLeaveMargin)
+    gap = GapToLookout(entities, teams, tracker, connection, entity);
+  if (!gap) gap = NearestGap(entities, connections[connection], tracker, entity);
+  if (gap) gap->decides = RestsOnRange(reason);
+  return gap;
 }
 
 std::string Explainer::Meters(double units) const {
@@ -86,32 +129,18 @@ std::string Explainer::Away(double distance, double range, double height) const 
                          Meters(range), distance, range);
 }
 
-std::string Explainer::FromViewers(const StoredConnection& connection,
-                                   const std::optional<Gap>& gap) const {
+std::string Explainer::GapWords(const StoredConnection& connection,
+                                const std::optional<Gap>& gap) const {
   if (!gap) return ": no viewer has a viewpoint";
+  if (gap->lookout != 0)
+    return absl::StrCat(": lookout ", gap->lookout, " is ",
+                        Away(gap->distance, gap->range, gap->height));
   std::string text = ": " + Away(gap->distance, gap->range, gap->height);
   if (gap->outside_shape) {
     absl::StrAppend(&text, ", but outside viewer ", gap->viewer, "'s ",
                     ShapeWords(connection.record.viewers[gap->viewer]));
   }
   return text;
-}
-
-// For the nearest of those that have it in range, or else within their margin.
-std::string Explainer::FromLookouts(ConnectionSlot connection, EntitySlot entity) const {
-  std::optional<std::tuple<spatial::Zone, double, EntityId, EntitySlot>> nearest;
-  teams_.ForEachLookout(
-      connection, entity, [&](EntitySlot lookout, spatial::ViewpointId viewpoint) {
-        const std::tuple one{tracker_.ZoneOf(viewpoint, entity),
-                             tracker_.DistanceSquared(tracker_.position(lookout), entity),
-                             entities_[lookout].id, lookout};
-        nearest = std::min(nearest.value_or(one), one);
-      });
-  if (!nearest) return "";
-  const auto [zone, squared, id, lookout] = *nearest;
-  const double range = std::min(entities_.extras(lookout).lookout.radius,
-                                std::sqrt(tracker_.radius_squared(entity)));
-  return absl::StrCat(": lookout ", id, " is ", Away(std::sqrt(squared), range));
 }
 
 std::string Explainer::CrowdLimitOf(const StoredConnection& connection, EntitySlot entity) const {
@@ -157,7 +186,7 @@ std::string Explainer::Summarize(ConnectionSlot slot, std::span<const ExplainSte
   const Reason reason = steps.back().reason;
   const EntitySlot last = entities_.Find(steps.back().entity);
   const std::optional<Gap> gap =
-      entities_.has_position(last) ? NearestGap(connection, tracker_, last) : std::nullopt;
+      GapOfVerdict(entities_, connections_, teams_, tracker_, slot, last, reason);
   const bool too_far = reason == Reason::kOutOfRange && gap && !gap->outside_shape;
   const std::string predicate =
       too_far ? absl::StrCat("is ", Meters(gap->distance - gap->range), " out of range")
@@ -175,14 +204,8 @@ std::string Explainer::Summarize(ConnectionSlot slot, std::span<const ExplainSte
   } else {
     absl::StrAppend(&text, verdict, " because it ", predicate);
   }
-  const bool may_be_lookouts =
-      reason == Reason::kSeenByLookout || reason == Reason::kWithinLeaveMargin;
-  if (const std::string lookout = may_be_lookouts ? FromLookouts(slot, last) : "";
-      !lookout.empty()) {
-    text += lookout;
-  } else if (reason == Reason::kInRange || reason == Reason::kWithinLeaveMargin ||
-             reason == Reason::kLingering || reason == Reason::kOutOfRange) {
-    text += FromViewers(connection, gap);
+  if (RestsOnRange(reason)) {
+    text += GapWords(connection, gap);
   } else if (reason == Reason::kCrowdedOut) {
     text += CrowdLimitOf(connection, last);
   }

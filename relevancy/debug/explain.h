@@ -10,9 +10,13 @@
 
 namespace ambit::relevancy {
 
-// To the viewer that comes closest to having the entity in range. It must have a position.
-std::optional<Gap> NearestGap(const StoredConnection& connection, const spatial::Tracker& tracker,
-                              EntitySlot entity);
+// To the viewer that comes closest to having the entity in range. Unset without positions.
+std::optional<Gap> NearestGap(const Entities& entities, const StoredConnection& connection,
+                              const spatial::Tracker& tracker, EntitySlot entity);
+// To the lookout that gives the entity this reason, or else the same as NearestGap.
+std::optional<Gap> GapOfVerdict(const Entities& entities, const Connections& connections,
+                                const Teams& teams, const spatial::Tracker& tracker,
+                                ConnectionSlot connection, EntitySlot entity, Reason reason);
 
 // Puts verdicts into words.
 class Explainer {
@@ -31,11 +35,10 @@ class Explainer {
 
  private:
   // Each gives a clause of that sentence.
-  std::string FromViewers(const StoredConnection& connection, const std::optional<Gap>& gap) const;
-  std::string FromLookouts(ConnectionSlot connection, EntitySlot entity) const;
+  std::string GapWords(const StoredConnection& connection, const std::optional<Gap>& gap) const;
   std::string CrowdLimitOf(const StoredConnection& connection, EntitySlot entity) const;
   std::string LineOfSightOf(ConnectionSlot connection, EntitySlot entity) const;
-  std::string Away(double distance, double range, double height = 0) const;
+  std::string Away(double distance, double range, double height) const;
   std::string Meters(double units) const;
 
   const Entities& entities_;

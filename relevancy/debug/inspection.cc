@@ -64,8 +64,9 @@ void AppendPairs(const WorldParts& world, ConnectionId id, bool (*wanted)(std::u
   for (const PairTable::Pair pair : std::span(pairs).first(std::min(pairs.size(), limit))) {
     Dot& dot = dots.emplace_back(DotOf(world, pair.slot()));
     dot.reason = inspection.FirstReason(id, dot.id);
-    dot.distance = static_cast<float>(
-        inspection.GapOf(id, dot.id).value_or(Gap{.distance = kNowhere}).distance);
+    const std::optional<Gap> gap =
+        NearestGap(world.entities, world.connections[slot], world.tracker, pair.slot());
+    dot.distance = static_cast<float>(gap ? gap->distance : kNowhere);
   }
 }
 
@@ -187,6 +188,7 @@ std::optional<EntityView> Inspection::ViewEntity(EntityId entity) const {
                   .groups = links.groups,
                   .bounds = BoundsOf(world_, slot),
                   .writer = IdOf(WriterIds(), world_.entities.writer(slot))};
+  view.margin_distance = view.cull_distance * world_.tracker.metric().outer();
   ListWatchers(world_, slot, view);
   if (world_.entities[slot].pawn) view.kind = EntityKind::kPawn;
   if (world_.entities[slot].player_controller) view.kind = EntityKind::kPlayerController;
@@ -210,11 +212,12 @@ std::optional<EntityView> Inspection::ViewEntity(EntityId entity) const {
   return view;
 }
 
-std::optional<Gap> Inspection::GapOf(ConnectionId connection, EntityId entity) const {
+std::optional<Gap> Inspection::GapOf(ConnectionId connection, const ExplainStep& last) const {
   const ConnectionSlot from = world_.connections.Find(connection);
-  const EntitySlot to = world_.entities.Find(entity);
-  if (from == kNoConnection || !PlaceOf(world_, to)) return std::nullopt;
-  return NearestGap(world_.connections[from], world_.tracker, to);
+  const EntitySlot to = world_.entities.Find(last.entity);
+  if (from == kNoConnection || to == kNoEntity) return std::nullopt;
+  return GapOfVerdict(world_.entities, world_.connections, world_.teams, world_.tracker, from, to,
+                      last.reason);
 }
 
 std::optional<ConnectionView> Inspection::ViewConnection(ConnectionId id) const {
@@ -252,15 +255,9 @@ Shapes Inspection::ListShapes(const Area& area, double height, ConnectionId conn
     const std::optional<Area> bounds = BoundsOf(world_, EntitySlot{raw});
     if (bounds && reaches(*bounds)) shapes.bounds.push_back(*bounds);
   }
-  const ConnectionSlot member = world_.connections.Find(connection);
-  world_.teams.ForEachPost([&](EntitySlot slot) {
-    const Lookout& lookout = entities.extras(slot).lookout;
-    if (member == kNoConnection ||
-        (std::ranges::binary_search(world_.connections[member].record.groups, lookout.group) &&
-         world_.connections[member].HasLayer(entities.links(slot).layer))) {
-      add(slot, lookout.radius, shapes.lookouts);
-    }
-  });
+  world_.teams.ForEachPost(
+      world_.connections.Find(connection),
+      [&](EntitySlot slot, double radius) { add(slot, radius, shapes.lookouts); });
   for (const Scenery::Smoke& smoke :
        world_.scenery ? world_.scenery->smokes() : std::span<const Scenery::Smoke>()) {
     const EntitySlot slot = entities.Find(smoke.id);

@@ -51,6 +51,7 @@ struct EntityView {
   std::optional<Vector3> position;
   std::optional<Place> place;
   double cull_distance = 0;
+  double margin_distance = 0;       // Where the leave margin ends.
   bool culled_by_distance = false;  // Whether its own cull distance can decide.
   std::vector<const char*> flags;   // The proto's names of those that are set.
   std::vector<LinkView> links;
@@ -77,13 +78,17 @@ struct ViewerView {
   std::optional<double> cone_degrees;
 };
 
-// Between an entity and one of a connection's viewers, in the world's units.
+// Between an entity and one of a connection's viewers or lookouts, in the world's units.
 struct Gap {
   size_t viewer = 0;
+  EntityId lookout = 0;  // If not 0, the gap is to this, and not to a viewer.
+  Place from;
   double distance = 0;
   double height = 0;  // The part of it that a map from above does not show.
   double range = 0;
+  double margin_range = 0;  // Where the leave margin ends.
   bool outside_shape = false;
+  bool decides = false;  // Whether the verdict rests on it.
 };
 
 struct Circle {
@@ -106,6 +111,12 @@ struct Traffic {
   float priority = 0;
   float max_frequency = 0;  // 0 while it is dormant.
   float owed_seconds = -1;  // Since it became owed. Negative if it is not.
+};
+
+// What keeps a member's updates back, apart from a budget.
+struct Pacing {
+  double tier_frequency = 0;  // 0 if no tier applies.
+  bool lingers = false;
 };
 
 struct ConnectionView {
@@ -148,7 +159,8 @@ class Inspection {
 
   std::optional<EntityView> ViewEntity(EntityId entity) const;
 
-  std::optional<Gap> GapOf(ConnectionId connection, EntityId entity) const;
+  // The one that Explain speaks of.
+  std::optional<Gap> GapOf(ConnectionId connection, const ExplainStep& last) const;
 
   std::optional<ConnectionView> ViewConnection(ConnectionId connection) const;
 
@@ -165,8 +177,7 @@ class Inspection {
 
   // Of each member of the set, in no set order.
   std::vector<Traffic> TrafficOf(ConnectionId connection) const;
-  // The frequency that the entity's rate tier allows, or 0 if none applies.
-  double TierFrequency(ConnectionId connection, EntityId entity) const;
+  Pacing PacingOf(ConnectionId connection, EntityId entity) const;
   // Each connection's updates in the last tick, and their bytes.
   void ForEachSent(absl::FunctionRef<void(ConnectionId, std::span<const EntityId>,
                                           std::span<const std::uint32_t>)>

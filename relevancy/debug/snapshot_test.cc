@@ -17,7 +17,8 @@ std::string AllAbout(const World& world, ConnectionId connection, const std::set
     for (const ExplainStep& step : why->steps)
       text << step.entity << ":" << int(step.reason) << " ";
     if (!world.config().line_of_sight) text << why->summary;
-    if (why->relevant) text << " tier " << world.Inspect().TierFrequency(connection, id);
+    const Pacing pacing = why->relevant ? world.Inspect().PacingOf(connection, id) : Pacing{};
+    text << " tier " << pacing.tier_frequency << " lingers " << pacing.lingers;
     text << "\n";
   }
   for (const Traffic& one : world.Inspect().TrafficOf(connection))

@@ -37,23 +37,12 @@ std::vector<Traffic> Inspection::TrafficOf(ConnectionId connection) const {
   return traffic;
 }
 
-double Inspection::TierFrequency(ConnectionId connection, EntityId entity) const {
+Pacing Inspection::PacingOf(ConnectionId connection, EntityId entity) const {
+  const Schedule* const schedule = world_.pipeline.schedule();
   const ConnectionSlot to = world_.connections.Find(connection);
   const EntitySlot slot = world_.entities.Find(entity);
-  if (!world_.config.schedule || world_.config.schedule->tiers.empty() || slot == kNoEntity ||
-      TieOf(world_.rules, world_.entities, world_.connections, to, slot) != Tie::kByDistance) {
-    return 0;
-  }
-  const double squared = world_.rules.range_test()
-                             .For(to)
-                             .NearnessOf(world_.entities.LastLeader(slot))
-                             .apparent_squared;
-  double slowest = 0;
-  for (const auto [beyond, max_frequency] : world_.config.schedule->tiers) {
-    if (squared > beyond * beyond && (slowest == 0 || max_frequency < slowest))
-      slowest = max_frequency;
-  }
-  return slowest;
+  if (schedule == nullptr || to == kNoConnection || slot == kNoEntity) return {};
+  return {schedule->readiness().TierFrequency(to, slot), schedule->readiness().Lingers(to, slot)};
 }
 
 void Inspection::ForEachSent(
@@ -76,7 +65,7 @@ std::vector<Wait> Inspection::LongestWaits() const {
       const double seconds = OwedSeconds(*schedule, slot, place);
       if (longest.entity != 0 && seconds <= longest.seconds) return;
       if (!world_.entities.alive(member.entity) ||
-          world_.rules.Verdict(slot, member.entity) == Reason::kLingering) {
+          schedule->readiness().Lingers(slot, member.entity)) {
         return;
       }
       longest.entity = member.id;

@@ -1,6 +1,7 @@
 #include "relevancy/schedule/readiness.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace ambit::relevancy {
 
@@ -8,13 +9,23 @@ Readiness::Readiness(const ScheduleConfig& config, const Rules& rules, const Ent
                      const Connections& connections, const Sets& sets)
     : rules_(rules), entities_(entities), connections_(connections), sets_(sets) {
   constexpr double kRoundingSeconds = 0.001;
-  for (const RateTier& tier : config.tiers) {
-    tiers_.push_back({1 / tier.max_frequency - kRoundingSeconds, tier.beyond * tier.beyond});
+  std::vector<RateTier> tiers = config.tiers;
+  std::ranges::sort(tiers, {}, &RateTier::beyond);
+  double slowest = std::numeric_limits<double>::infinity();
+  for (const RateTier& tier : tiers) {
+    slowest = std::min(slowest, tier.max_frequency);
+    tiers_.push_back({slowest, 1 / slowest - kRoundingSeconds, tier.beyond * tier.beyond});
   }
-  std::ranges::sort(tiers_, {}, &Tier::beyond_squared);
-  // Wherever one applies, so do those before it.
-  for (size_t i = 1; i < tiers_.size(); ++i)
-    tiers_[i].interval = std::max(tiers_[i].interval, tiers_[i - 1].interval);
+}
+
+double Readiness::TierFrequency(ConnectionSlot connection, EntitySlot entity) const {
+  if (!has_tiers() ||
+      TieOf(rules_, entities_, connections_, connection, entity) != Tie::kByDistance)
+    return 0;
+  const RangeTest::ForConnection test = rules_.range_test().For(connection);
+  const auto end = std::ranges::partition_point(
+      tiers_, [&](const Tier& tier) { return IsIn(tier, test, entity); });
+  return end == tiers_.begin() ? 0 : std::prev(end)->max_frequency;
 }
 
 void Readiness::Begin(ConnectionSlot connection, MemberList& members, double now) {
@@ -27,17 +38,17 @@ void Readiness::Begin(ConnectionSlot connection, MemberList& members, double now
 
 bool Readiness::WaitsForLinger(MemberList::Place place) {
   const Member& member = (*members_)[place];
-  if (!Lingers(member.entity)) return !member.ever_listed && !FindUnlistedLeaders(member.entity);
+  if (!Lingers(connection_, member.entity))
+    return !member.ever_listed && !FindUnlistedLeaders(member.entity);
   if (entities_[member.entity].leader == kNoEntity) members_->SetAside(place, true);
   return true;
 }
 
-// Sending what only lingers would give away where it teleported to.
-bool Readiness::Lingers(EntitySlot entity) const {
-  if (Rules::RangeAloneDecides(connections_[connection_], entities_[entity])) {
-    return (sets_[connection_].pairs.Get(entity) & kLingers) != 0;
+bool Readiness::Lingers(ConnectionSlot connection, EntitySlot entity) const {
+  if (Rules::RangeAloneDecides(connections_[connection], entities_[entity])) {
+    return (sets_[connection].pairs.Get(entity) & kLingers) != 0;
   }
-  return rules_.Verdict(connection_, entity) == Reason::kLingering;
+  return rules_.Verdict(connection, entity) == Reason::kLingering;
 }
 
 bool Readiness::FindUnlistedLeaders(EntitySlot entity) {
@@ -47,7 +58,7 @@ bool Readiness::FindUnlistedLeaders(EntitySlot entity) {
     const MemberList::Place place = members_->Find(entity);
     if (place == MemberList::kAbsent || (*members_)[place].ever_listed || !chain_.Insert(entity))
       break;
-    if (any_lingers_ && Lingers(entity)) return false;
+    if (any_lingers_ && Lingers(connection_, entity)) return false;
   }
   return true;
 }

@@ -16,6 +16,10 @@ class Readiness {
             const Connections& connections, const Sets& sets);
 
   bool has_tiers() const { return !tiers_.empty(); }
+  // The frequency that a member's rate tier allows, or 0 if none applies.
+  double TierFrequency(ConnectionSlot connection, EntitySlot entity) const;
+  // Whether a member only lingers. Sending it would give away where it teleported to.
+  bool Lingers(ConnectionSlot connection, EntitySlot entity) const;
 
   // The rest is about this connection, until the next call.
   void Begin(ConnectionSlot connection, MemberList& members, double now);
@@ -37,10 +41,14 @@ class Readiness {
 
  private:
   struct Tier {
+    double max_frequency;  // With those before it, which apply wherever it does.
     double interval;
     double beyond_squared;
   };
 
+  bool IsIn(const Tier& tier, const RangeTest::ForConnection& test, EntitySlot entity) const {
+    return test.NearnessOf(entities_.LastLeader(entity)).apparent_squared > tier.beyond_squared;
+  }
   bool WaitsForLinger(MemberList::Place place);
   bool WaitsForTier(MemberList::Place place) {
     const Member& member = (*members_)[place];
@@ -51,10 +59,8 @@ class Readiness {
     }
     const Tier* nearest = tiers_.data();  // Of those that would still hold it.
     while (waited >= nearest->interval) ++nearest;
-    return range_test_->NearnessOf(entities_.LastLeader(member.entity)).apparent_squared >
-           nearest->beyond_squared;
+    return IsIn(*nearest, *range_test_, member.entity);
   }
-  bool Lingers(EntitySlot entity) const;
   // Fills chain_. Gives false if one of them lingers, and so cannot be listed.
   bool FindUnlistedLeaders(EntitySlot entity);
 

@@ -23,10 +23,14 @@ class Teams {
         Pool& pool);
 
   bool empty() const { return by_key_.empty(); }
-  // Calls `visit(EntitySlot)` for each lookout, in no set order.
+  // Calls `visit(EntitySlot, double radius)` for each lookout of the connection, or for all with
+  // kNoConnection, in no set order.
   template <typename Visit>
-  void ForEachPost(Visit visit) const {
-    for (const auto& [lookout, post] : posts_) visit(lookout);
+  void ForEachPost(ConnectionSlot connection, Visit visit) const {
+    for (const auto& [lookout, post] : posts_) {
+      if (connection == kNoConnection || teams_[post.team].members.contains(connection))
+        visit(lookout, post.radius);
+    }
   }
 
   // A tick goes: these three, once the entities and connections are in their final state; the

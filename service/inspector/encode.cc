@@ -79,6 +79,7 @@ Json EntityJson(const relevancy::EntityView& entity) {
           {"position", Maybe(entity.position, VectorJson)},
           {"place", PlaceJson(entity.place)},
           {"cull_distance", entity.cull_distance},
+          {"margin_distance", entity.margin_distance},
           {"culled_by_distance", entity.culled_by_distance},
           {"flags", Each(entity.flags, std::identity())},
           {"links", Each(entity.links, link_json)},
@@ -109,12 +110,14 @@ Json BandwidthJson(const Bandwidth& bandwidth) {
                 {"update_bytes", traffic.update_bytes},
                 {"priority", traffic.priority},
                 {"max_frequency", traffic.max_frequency},
-                {"tier_frequency", row.tier_frequency},
+                {"tier_frequency", row.pacing.tier_frequency},
+                {"lingers", row.pacing.lingers},
                 {"owed_seconds", traffic.owed_seconds < 0 ? Json() : Json(traffic.owed_seconds)}};
   };
   return {{"ticks", bandwidth.ticks},
           {"bytes_per_tick", bandwidth.bytes_per_tick},
           {"owed", bandwidth.owed},
+          {"rows_cut", bandwidth.rows.size() == 2 * Bandwidth::kMaxRows},
           {"rows", Each(bandwidth.rows, row_json)}};
 }
 
@@ -138,7 +141,11 @@ Json SceneJson(const Frame& frame) {
                 {"entity_count", writer.entities},
                 {"connection_count", writer.connections}};
   };
+  const size_t most_shapes = std::max(
+      {frame.shapes.bounds.size(), frame.shapes.lookouts.size(), frame.shapes.smokes.size()});
   return {{"height", frame.height},
+          {"shapes_cut", most_shapes == Frame::kMaxShapes},
+          {"signals_cut", frame.signals.size() == History::kMaxSignals},
           {"has_walls", frame.config.line_of_sight.has_value()},
           {"open_doors", Each(frame.open_doors, Id)},
           {"bounds", Each(frame.shapes.bounds, AreaJson)},
@@ -156,10 +163,10 @@ Json FrameJson(const Frame& frame) {
                 {"warning", extent.warning}};
   };
   const auto gap_json = [](const relevancy::Gap& gap) {
-    return Json{{"viewer", gap.viewer},
-                {"distance", gap.distance},
-                {"height", gap.height},
-                {"range", gap.range}};
+    return Json{
+        {"from", PlaceJson(gap.from)},     {"lookout", Id(gap.lookout)}, {"decides", gap.decides},
+        {"distance", gap.distance},        {"height", gap.height},       {"range", gap.range},
+        {"margin_range", gap.margin_range}};
   };
   const std::span<const Dot> of_connection = std::span(frame.dots).subspan(frame.first_member);
   Json controllers = Json::array();
@@ -182,13 +189,13 @@ Json FrameJson(const Frame& frame) {
           {"y_up", frame.config.up_axis == UpAxis::kY},
           {"units_per_meter", frame.config.units_per_meter},
           {"default_cull_distance", frame.config.default_cull_distance},
-          {"leave_margin", frame.config.leave_margin},
           {"entity_count", frame.counts.entities},
           {"connection_count", frame.counts.connections},
           {"pair_count", frame.counts.pairs},
           {"dot_count", frame.dots.size()},
           {"first_member", frame.first_member},
           {"first_withheld", frame.first_withheld},
+          {"withheld_cut", frame.dots.size() - frame.first_withheld == Frame::kMaxDots},
           {"distances", Each(of_connection, std::mem_fn(&Dot::distance))},
           {"controllers", controllers},
           {"one_in", frame.one_in},
@@ -242,7 +249,10 @@ std::string EncodeServer(const std::string& target_flags,
   const auto recording_json = [](const Recordings::Listed& one) {
     return Json{{"name", one.name}, {"world", one.world}, {"bytes", one.bytes}};
   };
-  return Dump({{"target_flags", target_flags}, {"recordings", Each(recordings, recording_json)}});
+  const auto listed = recordings.first(std::min(recordings.size(), Recordings::kMostListed));
+  return Dump({{"target_flags", target_flags},
+               {"recordings", Each(listed, recording_json)},
+               {"more_recordings", listed.size() < recordings.size()}});
 }
 
 std::string EncodeFloorPlan(std::span<const walls::PlanLine> lines) {

@@ -20,7 +20,7 @@ void TakeSelection(const World& world, Frame& frame) {
   if (frame.connection && world.config().schedule) frame.bandwidth.emplace(world, query.connection);
   if (auto explanation = world.Explain(query.connection, query.entity); explanation.ok()) {
     frame.decider = inspection.ViewEntity(explanation->steps.back().entity);
-    frame.gap = inspection.GapOf(query.connection, explanation->steps.back().entity);
+    frame.gap = inspection.GapOf(query.connection, explanation->steps.back());
     frame.explanation = *std::move(explanation);
   }
 }

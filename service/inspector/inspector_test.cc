@@ -165,11 +165,51 @@ TEST_F(InspectorTest, AFrameSaysWhereAConnectionsBytesGo) {
       put_connections { id: 7 viewers { location {} } budget_bytes: 1000 })"),
               Succeeds());
   EXPECT_EQ(GetFrame("connection=7")["bandwidth"],
-            R"({"ticks": 1, "bytes_per_tick": 970, "owed": 1, "rows": [
+            R"({"ticks": 1, "bytes_per_tick": 970, "owed": 1, "rows_cut": false, "rows": [
       {"id": "1", "in_set": true, "bytes_per_tick": 970, "update_bytes": 970, "priority": 9,
-       "max_frequency": 100, "tier_frequency": 0, "owed_seconds": null},
+       "max_frequency": 100, "tier_frequency": 0, "lingers": false, "owed_seconds": null},
       {"id": "2", "in_set": true, "bytes_per_tick": 0, "update_bytes": 60, "priority": 1,
-       "max_frequency": 10, "tier_frequency": 5, "owed_seconds": 0}]})"_json);
+       "max_frequency": 10, "tier_frequency": 5, "lingers": false, "owed_seconds": 0}]})"_json);
+}
+
+TEST_F(InspectorTest, WhatFollowsALingeringEntityIsShownAsHeldBack) {
+  Start();
+  ASSERT_THAT(Create("w", "config { linger_seconds: 5 schedule {} }"), Succeeds());
+  ASSERT_THAT(Tick(R"(put_entities { id: 1 position {} }
+      put_entities { id: 2 position {} attach_parent { entity: 1 inherit_relevancy: true } }
+      put_connections { id: 7 viewers { location {} } })"),
+              Succeeds());
+  ASSERT_THAT(Tick("put_entities { id: 1 position { x: 1e6 } }"), Succeeds());
+  Json rows = GetFrame("connection=7")["bandwidth"]["rows"];
+  ASSERT_EQ(rows.size(), 2);
+  for (Json& row : rows) EXPECT_EQ(row["lingers"], true);
+}
+
+TEST_F(InspectorTest, TheRimThatDecidedMayBeThatOfALookout) {
+  Start();
+  ASSERT_THAT(Create("w", "config { leave_margin: 0.5 }"), Succeeds());
+  ASSERT_THAT(Tick(R"(put_entities { id: 1 position { x: 1e6 y: 30 } }
+      put_entities { id: 2 position { x: 1e6 } lookout { group: 5 radius: 40 } }
+      put_entities { id: 3 position { x: 1e6 } lookout { group: 6 radius: 90 } }
+      put_connections { id: 7 viewers { location {} } groups: 5 })"),
+              Succeeds());
+  Json frame = GetFrame("connection=7&entity=1");
+  EXPECT_EQ(frame["gap"], R"({"from": [1e6, 0], "lookout": "2", "decides": true, "distance": 30,
+                              "height": 0, "range": 40, "margin_range": 60})"_json);
+  EXPECT_EQ(frame["scene"]["lookouts"],
+            R"([{"entity": "2", "place": [1e6, 0], "radius": 40}])"_json);
+  EXPECT_EQ(GetFrame("")["scene"]["lookouts"].size(), 2);
+}
+
+TEST_F(InspectorTest, AFrameSaysWhenItLeavesShapesOut) {
+  StartWithWorld();
+  std::string boxes;
+  for (int id = 1; id <= 4'097; ++id)
+    absl::StrAppend(&boxes, "put_entities { id: ", id, " position { x: ", id,
+                    " } bounds { min {} max { x: 1 } } }");
+  ASSERT_THAT(Tick(boxes), Succeeds());
+  EXPECT_EQ(GetFrame("")["scene"]["shapes_cut"], true);
+  EXPECT_EQ(GetFrame("right=100")["scene"]["shapes_cut"], false);
 }
 
 TEST_F(InspectorTest, ARecordingOpensAtAnyTickForThoseWhoMayReadItsWorld) {

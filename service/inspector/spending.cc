@@ -26,8 +26,8 @@ std::vector<Cost> Dearest(const Tally& tally, size_t ticks) {
 
 Bandwidth::Bandwidth(const relevancy::World& world, ConnectionId connection) {
   for (const relevancy::Traffic& traffic : world.Inspect().TrafficOf(connection)) {
-    rows.push_back({.traffic = traffic,
-                    .tier_frequency = world.Inspect().TierFrequency(connection, traffic.entity)});
+    rows.push_back(
+        {.traffic = traffic, .pacing = world.Inspect().PacingOf(connection, traffic.entity)});
     owed += traffic.owed_seconds >= 0 ? 1 : 0;
   }
 }

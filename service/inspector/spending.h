@@ -16,7 +16,7 @@ struct Bandwidth {
   struct Row {
     relevancy::Traffic traffic;  // Only its id and size, if it has left the set.
     bool in_set = true;
-    double tier_frequency = 0;
+    relevancy::Pacing pacing;
     double bytes_per_tick = 0;
   };
 

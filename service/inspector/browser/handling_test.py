@@ -6,7 +6,7 @@ from fixture_test import PageCase, eventually
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.keys import Keys
 
-GROUP = "details[data-key='8']"
+GROUP = "details[data-key='set 8']"
 
 
 class Handling(PageCase):
@@ -70,12 +70,12 @@ class Handling(PageCase):
         self.serve()
         self.play("--players=20", "--entities=4000", "--leave_margin=0.1", "--linger_seconds=0.2")
         self.press("]")
-        summary = "details[data-key='21'] summary"
+        summary = "details[data-key='set 21'] summary"
         eventually(lambda: self.find(summary).send_keys(Keys.ENTER) or True)
         self.play_on(120)
         self.assertTrue(self.has_focus(summary))
         self.assertEqual(self.script("return [...document.querySelectorAll('details[open]')]"
-                                     ".map((group) => group.dataset.key)"), ["21"])
+                                     ".map((group) => group.dataset.key)"), ["set 21"])
 
         self.resize(1024, 640)
         self.browser.refresh()

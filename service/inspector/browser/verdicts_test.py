@@ -54,7 +54,7 @@ class Verdicts(PageCase):
         self.game.send_signal(signal.SIGSTOP)  # On a slow machine, a click would miss what moves.
         eventually(lambda: self.click_a_weapon(player))
         self.read("#entity", rf"(?s)Relevant to connection {player}.*Attach parent\s+\d+")
-        self.click("details[data-key='8'] summary")
+        self.click("details[data-key='set 8'] summary")
         self.shoot("weapon")
         self.click("#entity dd button")
         self.read("#entity", r"Player\s+Connection \d+")
@@ -87,7 +87,7 @@ class Verdicts(PageCase):
         self.play("--scene=arena")
         self.press("]")
         self.read("#legend", r"(?s)walls at a height of 1.6 m.*doors.*smoke.*bounds")
-        self.click("details[data-key='43'] summary")
+        self.click("details[data-key='withheld 43'] summary")
         self.pause()
         self.press("f")
         wall, occluded = "aab6c8", "ff7f66"
@@ -95,7 +95,7 @@ class Verdicts(PageCase):
         self.press("v")
         eventually(lambda: wall not in self.colours())
         self.press("v")
-        self.click("details[data-key='43'] td button")
+        self.click("details[data-key='withheld 43'] td button")
         self.read("#entity", "out of sight")
         self.shoot("walls")
 

@@ -13,20 +13,22 @@
  *            viewers: Viewer[]}} Connection
  * @typedef {{field: string, entity: string, present: boolean, place: ?Place}} Link
  * @typedef {{kind: number, position: ?number[], place: ?Place, cull_distance: number,
- *            culled_by_distance: boolean, flags: string[], links: Link[], layer: ?string,
- *            private_to: ?string, groups: string[], bounds: ?number[], writer: ?string,
- *            players: string[], spectators: string[]}} Entity
+ *            margin_distance: number, culled_by_distance: boolean, flags: string[], links: Link[],
+ *            layer: ?string, private_to: ?string, groups: string[], bounds: ?number[],
+ *            writer: ?string, players: string[], spectators: string[]}} Entity
  * @typedef {{relevant: boolean, summary: string,
  *            steps: {entity: string, reason: number}[]}} Explanation
  * @typedef {{id: string, bytes_per_tick: number}} Cost
  * @typedef {{id: string, in_set: boolean, bytes_per_tick: number, update_bytes: number,
- *            priority: number, max_frequency: number, tier_frequency: number,
+ *            priority: number, max_frequency: number, tier_frequency: number, lingers: boolean,
  *            owed_seconds: ?number}} Traffic
- * @typedef {{ticks: number, bytes_per_tick: number, owed: number, rows: Traffic[]}} Bandwidth
- * @typedef {{viewer: number, distance: number, height: number, range: number}} Gap
+ * @typedef {{ticks: number, bytes_per_tick: number, owed: number, rows: Traffic[],
+ *            rows_cut: boolean}} Bandwidth
+ * @typedef {{from: Place, lookout: ?string, decides: boolean, distance: number, height: number,
+ *            range: number, margin_range: number}} Gap
  * @typedef {{entity: string, place: Place, radius: number}} Circle
  * @typedef {{height: number, has_walls: boolean, open_doors: string[], bounds: number[][],
- *            lookouts: Circle[], smokes: Circle[],
+ *            lookouts: Circle[], smokes: Circle[], shapes_cut: boolean, signals_cut: boolean,
  *            signals: {id: string, place: Place, radius: number, age_seconds: number}[],
  *            writers: {id: string, state: number, entity_count: number,
  *                      connection_count: number}[], writer_ids: (?string)[]}} Scene
@@ -39,9 +41,9 @@
  * @typedef {{world: string, epoch: ?string, tick: number, tick_rate: number, scene: Scene,
  *            recording: ?{last_tick: number, complete: boolean, warning: string},
  *            first_withheld: number, distances: (?number)[], controllers: number[],
- *            bandwidth: ?Bandwidth, gap: ?Gap, writers: ?Uint16Array,
+ *            bandwidth: ?Bandwidth, gap: ?Gap, writers: ?Uint16Array, withheld_cut: boolean,
  *            index: string, y_up: boolean, units_per_meter: number,
- *            default_cull_distance: number, leave_margin: number, entity_count: number,
+ *            default_cull_distance: number, entity_count: number,
  *            connection_count: number, pair_count: number, dot_count: number,
  *            first_member: number, one_in: number, cells: number[][], cells_cut: boolean,
  *            connections: Connection[], connection_id: ?string, connection: ?Connection,

@@ -11,8 +11,6 @@ import {capital, counted, duration, length, reason, rough, whole} from './words.
  * @typedef {import('./lists.js').Lists} Lists
  */
 
-const FIRST_WITHHOLDING_REASON = 30;
-
 /** @param {?Frame} frame @param {string} picked */
 export function connectionOptions(frame, picked) {
   const ids = frame ? frame.connections.map(({id}) => id) : [];
@@ -59,34 +57,38 @@ function allConnections(frame, lists) {
 
 /** @param {Frame} frame @param {Lists} lists */
 function setTab(frame, lists) {
-  // A group that is open stays, even while it is empty.
-  /** @type {Map<number, import('./lists.js').Entry[]>} */
-  const groups = new Map([...lists.open].map((number) => [Number(number), []]));
-  for (const entry of entriesOf(frame).filter(({id, kind}) => lists.matches(id, kind))) {
-    const entries = groups.get(entry.reason) || [];
-    entries.push(entry);
-    groups.set(entry.reason, entries);
-  }
-  /** @param {boolean} withheld */
-  const details = (withheld) => [...groups].sort(([a], [b]) => a - b)
-      .filter(([number]) => (number >= FIRST_WITHHOLDING_REASON) === withheld)
-      .map(([number, entries]) => {
-        const {look, label} = reason(number);
-        const open = lists.open.has(String(number)) || Boolean(lists.filter);
-        const group = keyed(String(number), el('details',
-            el('summary', swatch(look), capital(label), el('span.number', whole(entries.length))),
-            open ? lists.nearestFirst(`reason ${number}`, entries) : ''));
-        group.toggleAttribute('open', open);
-        return group;
-      });
+  const all = entriesOf(frame);
+  const shown = frame.first_withheld - frame.first_member;
+  /** @param {string} part @param {import('./lists.js').Entry[]} ofPart */
+  const details = (part, ofPart) => {
+    // A group that is open stays, even while it is empty.
+    /** @type {Map<number, import('./lists.js').Entry[]>} */
+    const groups = new Map([...lists.open].map((key) => key.split(' '))
+        .filter(([of]) => of === part).map(([, number]) => [Number(number), []]));
+    for (const entry of ofPart.filter(({id, kind}) => lists.matches(id, kind))) {
+      const entries = groups.get(entry.reason) || [];
+      entries.push(entry);
+      groups.set(entry.reason, entries);
+    }
+    return [...groups].sort(([a], [b]) => a - b).map(([number, entries]) => {
+      const {look, label} = reason(number);
+      const key = `${part} ${number}`;
+      const open = lists.open.has(key) || Boolean(lists.filter);
+      const group = keyed(key, el('details',
+          el('summary', swatch(look), capital(label), el('span.number', whole(entries.length))),
+          open ? lists.nearestFirst(key, entries) : ''));
+      group.toggleAttribute('open', open);
+      return group;
+    });
+  };
 
   const size = frame.connection ? frame.connection.set_size : 0;
-  const shown = frame.first_withheld - frame.first_member;
-  const withheld = details(true);
+  const withheld = details('withheld', all.slice(shown));
+  const cut = frame.withheld_cut ? `: the first ${whole(all.length - shown)}` : '';
   return [el('h3', counted(size, 'relevant entity', 'relevant entities') +
       (shown < size ? `, of which ${whole(shown)} are shown` : '')),
-  el('div', ...details(false)),
-  el('h3', withheld.length > 0 ? 'In range, but withheld' : ''), el('div', ...withheld)];
+  el('div', ...details('set', all.slice(0, shown))),
+  el('h3', withheld.length > 0 ? `In range, but withheld${cut}` : ''), el('div', ...withheld)];
 }
 
 /** @param {Frame} frame @param {Lists} lists */
@@ -113,11 +115,11 @@ function bandwidthTab(frame, lists) {
   if (!bandwidth) return [hint('This world has no schedule, so Ambit does not know what is sent.')];
   const entries = new Map(entriesOf(frame).map((entry) => [entry.id, entry]));
   /** @param {Traffic} row */
-  const about = ({id}) => {
+  const about = ({id, lingers}) => {
     const entry = entries.get(id);
     if (!entry) return '';
     return [entry.kind, entry.meters === null ? '' : length(entry.meters),
-      entry.reason === 11 ? 'lingers, so it is held back' : ''].filter(Boolean).join(', ');
+      lingers ? 'lingers, so it is held back' : ''].filter(Boolean).join(', ');
   };
   /** @param {Traffic} row */
   const label = (row) =>
@@ -134,7 +136,8 @@ function bandwidthTab(frame, lists) {
     [`${counted(bandwidth.owed, 'update is', 'updates are')} owed`,
       lists.table('owed', ['Entity', 'Owed for'], owed,
           (row) => [row.id, label(row), duration(1e9 * Number(row.owed_seconds))], 1)]];
-  return tables.map(([title, list]) => el('div.half', el('h3', title), list));
+  const cut = bandwidth.rows_cut ? '; only the top is listed' : '';
+  return tables.map(([title, list]) => el('div.half', el('h3', title + cut), list));
 }
 
 /** @param {Frame} frame @param {Lists} lists */

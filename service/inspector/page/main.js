@@ -40,17 +40,17 @@ function showScreen() {
   showTime(view);
 }
 
-/** @param {string} status @param {string} notice */
-function showStatus(status, notice = '') {
+/** @param {string} status @param {{notice?: string, live?: boolean}} more */
+function showStatus(status, {notice = '', live = false} = {}) {
   setText('status', status);
-  byId('status').classList.toggle('live', status.startsWith('●'));
+  byId('status').classList.toggle('live', live);
   setText('notice-text', notice);
   byId('notice').hidden = !notice;
 }
 
 /** @param {string} status @param {string} notice */
 function showBehind(status, notice = '') {
-  showStatus(status, notice);
+  showStatus(status, {notice});
   if (view.behind) return;
   view.behind = true;
   view.showPanels();
@@ -101,7 +101,7 @@ function showFailure(error) {
 function showSuccess(before) {
   const {frame, source} = view;
   showTime(view);
-  if (!frame) return showStatus(source.name ? '' : '● Live');
+  if (!frame) return showStatus(source.name ? '' : '● Live', {live: !source.name});
   if (before && before.epoch !== frame.epoch) {
     announce(`World "${frame.world}" was built anew after tick ${whole(before.tick)}, as after a ` +
         'failover or a restart of the game. Its ticks count from 1 again.', NEWS_MS);
@@ -111,7 +111,7 @@ function showSuccess(before) {
     return showStatus(source.paused ? '‖ Recording' : '▸ Recording');
   }
   const still = performance.now() - view.tickedAt > STILL_MS;
-  showStatus(source.paused ? '‖ Paused' : `● ${still ? 'No new ticks' : 'Live'}`);
+  showStatus(source.paused ? '‖ Paused' : `● ${still ? 'No new ticks' : 'Live'}`, {live: !source.paused});
 }
 
 /** Returns how long to wait before the next one. */

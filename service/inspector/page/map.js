@@ -3,7 +3,7 @@
 import {freshContext} from './dom.js';
 import {GROUND, INK, Painter, QUIET} from './painter.js';
 import {drawScenery, writerColour} from './scenery.js';
-import {LOOKS, isByDistance, length, reason, roundUp} from './words.js';
+import {LOOKS, length, reason, roundUp} from './words.js';
 
 /**
  * @typedef {import('./api.js').Frame} Frame
@@ -88,15 +88,16 @@ class MapPainter extends Painter {
   }
 
   /**
-   * The rim is drawn where it meets the level plane of the viewer, so a viewer is inside it on the
-   * map exactly when it is in range.
+   * The rim is drawn where it meets the level plane of the viewer or lookout, so that is inside it
+   * on the map exactly when it is in range.
    * @param {Entity} entity
    * @param {?import('./api.js').Gap} gap
    */
-  rim({place, bounds, cull_distance: own, culled_by_distance: culled}, gap) {
+  rim({place, bounds, cull_distance: own, margin_distance: ownMargin, culled_by_distance: culled}, gap) {
     if (!place || !culled) return;
     const {context, camera, frame} = this;
-    const [range, height] = gap ? [gap.range, gap.height] : [own, 0];
+    const [range, margin, height] = gap ? [gap.range, gap.margin_range, gap.height] : [own, ownMargin, 0];
+    const whose = gap && gap.lookout ? 'lookout\'s' : 'viewer\'s';
     const [left, top, right, bottom] = bounds || [...place, ...place];
     /** @param {number} reach Gives the pixels from the bounds. */
     const trace = (reach) => {
@@ -108,8 +109,8 @@ class MapPainter extends Painter {
       context.closePath();
       return pixels;
     };
-    if (frame.leave_margin > 0) {
-      trace(range * (1 + frame.leave_margin));
+    if (margin > range) {
+      trace(margin);
       this.stroke(`${LOOKS.hysteresis.colour}a0`, [2, 4]);
     }
     const pixels = trace(range);
@@ -120,23 +121,22 @@ class MapPainter extends Painter {
     const across = pixels / camera.scale;
     let text = `range ${length(range / frame.units_per_meter)}`;
     if (across < 0.99 * range) {
-      text += across === 0 ? ', which does not reach the viewer\'s height' :
-        `, or ${length(across / frame.units_per_meter)} at the viewer's height`;
+      text += across === 0 ? `, which does not reach the ${whose} height` :
+        `, or ${length(across / frame.units_per_meter)} at the ${whose} height`;
     }
     if (pixels === 0) this.label(text, [x, y - 46], INK);
     if (pixels > 40) this.label(text, y - pixels > 50 ? [x, y - pixels] : [x - pixels, y], INK);
   }
 
   selection() {
-    const {entity, connection, explanation, decider, gap, units_per_meter: meter} = this.frame;
+    const {entity, connection, decider, gap, units_per_meter: meter} = this.frame;
     const viewers = connection ? connection.viewers : [];
     const anchor = decider || entity;
     if (anchor) this.rim(anchor, gap);
-    const last = explanation && explanation.steps[explanation.steps.length - 1];
-    const nearest = gap && viewers[gap.viewer].place;
-    if (anchor && anchor.place && gap && nearest && last && isByDistance(last.reason)) {
+    if (anchor && anchor.place && gap && gap.decides) {
       const height = gap.height > 0.1 * gap.distance ? `, and ${length(gap.height / meter)} in height` : '';
-      this.line(anchor.place, nearest, `${length(gap.distance / meter)} away${height}`, INK);
+      const from = gap.lookout ? `from lookout ${gap.lookout}` : 'away';
+      this.line(anchor.place, gap.from, `${length(gap.distance / meter)} ${from}${height}`, INK);
     }
     for (const {place} of viewers) {
       if (!place) continue;

@@ -126,6 +126,8 @@ export function legend(frame, plan, shapes) {
     frame.entity_count === 0 && 'This world has no entities.',
     frame.one_in > 1 && `Showing 1 entity in ${frame.one_in}; zoom in for more.`,
     frame.cells_cut && 'Zoom in for all the cells.',
+    shapes && scene.shapes_cut && 'Zoom in for all the shapes.',
+    shapes && scene.signals_cut && `Showing ${whole(scene.signals.length)} of the signals.`,
     shapes && plan && plan.cut && 'Zoom in for all the walls.'];
   return [...items, ...notes.flatMap((note) => note ? [el('span', note)] : [])];
 }

@@ -74,9 +74,6 @@ export function reason(number) {
   return {look: lookOf(number), label, predicate};
 }
 
-/** @param {number} number */
-export const isByDistance = (number) => [8, 10, 11, 30].includes(number);
-
 const WHOLE = new Intl.NumberFormat('en', {maximumFractionDigits: 0});
 const ROUGH = new Intl.NumberFormat('en', {maximumSignificantDigits: 3});
 
