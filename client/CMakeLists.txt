@@ -57,6 +57,7 @@ set_target_properties(ambit_embedded_static PROPERTIES
   EXPORT_NAME embedded_static LINKER_LANGUAGE CXX)
 
 set(tests c/fields_test.cc c/runtimes_test.cc core/tick_builder_test.cc smoothing_test.cc
+          embedded/shared_maps_test.cc
           testing/game.cc testing/game_test.cc world_client_test.cc)
 set(tested ambit_client_embedded ambit_answer_checker)
 if(AMBIT_WITH_GRPC)
@@ -65,9 +66,7 @@ if(AMBIT_WITH_GRPC)
     PRIVATE ambit_files ambit_proto)
   set(recorder recorded/open.cc recorded/tick_file.cc)
   ambit_client_library(recorded
-    SOURCES ${recorder} ../service/recording/directory.cc ../service/recording/format.cc
-            ../service/recording/hashes.cc
-    PRIVATE ambit_client_embedded ambit_lite_messages absl::cleanup absl::cord absl::time ZLIB::ZLIB)
+    SOURCES ${recorder} PRIVATE ambit_client_embedded ambit_lite_recording)
   list(APPEND tests ${recorder} recorded/recorded_test.cc)
   list(APPEND tests remote/failover_test.cc remote/remote_test.cc remote/signals_test.cc
        remote/walls_test.cc remote/writers_test.cc testing/zones.cc)

@@ -14,10 +14,10 @@ if(AMBIT_WITH_GRPC)
   endif()
 
   find_package(nlohmann_json CONFIG REQUIRED)
-  find_package(tinyobjloader CONFIG REQUIRED)
+  find_package(GEOS 3.10 CONFIG REQUIRED)
   ambit_library(ambit_levels
-    SOURCES levels/arena.cc levels/in_level.cc levels/obj.cc levels/walkers.cc
-    PUBLIC ambit_scenes PRIVATE ambit_files ambit_rays tinyobjloader::tinyobjloader)
+    SOURCES levels/arena.cc levels/faces.cc levels/in_level.cc levels/obj.cc levels/walkers.cc
+    PUBLIC ambit_scenes PRIVATE ambit_files ambit_rays GEOS::geos_c)
 
   ambit_library(ambit_loadtest
     SOURCES play.cc report.cc run.cc scenes/script.cc journal.cc
@@ -26,9 +26,9 @@ if(AMBIT_WITH_GRPC)
     PRIVATE ambit_walls absl::str_format nlohmann_json::nlohmann_json)
 
   ambit_library(ambit_replay
-    SOURCES replay/replay.cc replay/replay_command.cc
+    SOURCES replay/replay.cc replay/replay_command.cc replay/served_world.cc
     PUBLIC ambit_client_remote ambit_recording
-    PRIVATE ambit_service absl::str_format nlohmann_json::nlohmann_json)
+    PRIVATE ambit_proto ambit_service absl::str_format nlohmann_json::nlohmann_json)
 
   add_executable(ambit-loadtest main.cc)
   # Abseil knows a flag's type by a symbol's address. Hidden from its shared library, a bool flag
@@ -57,6 +57,8 @@ if(AMBIT_WITH_GRPC)
     add_test(NAME Loadtest.VerifiesAVersion1RecordingWithoutABudget
       COMMAND ambit-loadtest --replay=${CMAKE_CURRENT_SOURCE_DIR}/replay_v1_no_budget.ambit
               --unpaced --verify)
+    add_test(NAME Loadtest.ExitsWith2IfItVerifiesNothing
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exit_status_test.sh $<TARGET_FILE:ambit-loadtest>)
     add_test(NAME Loadtest.VerifiesAMatchThroughAServer
       COMMAND ambit-loadtest --players=12 --entities=600 --worlds=2 --tick_rate=10 --ticks=150
               --budget_bytes=256 --leave_margin=0.1 --linger_seconds=1 --unpaced --verify)

@@ -60,7 +60,8 @@ ABSL_FLAG(std::string, tls_key_file, "", "PEM private key, for mutual TLS");
 ABSL_FLAG(std::string, tls_server_name, "", "What the certificate must name, if not the host");
 ABSL_FLAG(std::string, token_file, "", "A file whose first line is a bearer token");
 
-ABSL_FLAG(bool, verify, false, "Check the answers against the reference; exit 1 on a mismatch");
+ABSL_FLAG(bool, verify, false,
+          "Check the answers; exit 1 on a mismatch, or 2 if there is nothing to check");
 ABSL_FLAG(bool, json, false, "Print the report as one JSON object");
 
 namespace ambit::loadtest {
@@ -155,7 +156,7 @@ std::optional<IndexKind> IndexFromFlag() {
   return GetFlag(FLAGS_index) == "grid" ? IndexKind::kGrid : IndexKind::kQuadtree;
 }
 
-absl::StatusOr<bool> ReplayAsFlagsSay() {
+absl::StatusOr<ExitStatus> ReplayAsFlagsSay() {
   for (const char* name : {"scene", "trace", "players", "entities", "worlds", "ticks", "tick_rate",
                            "seed", "cull_distance", "leave_margin", "linger_seconds", "schedule",
                            "budget_bytes", "embedded", "rough", "floats", "mesh", "zones"}) {
@@ -169,7 +170,7 @@ absl::StatusOr<bool> ReplayAsFlagsSay() {
   const std::uint64_t until_tick = GetFlag(FLAGS_until_tick);
   if (GetFlag(FLAGS_inspect)) {
     const absl::Status status = Inspect(GetFlag(FLAGS_replay), until_tick);
-    return status.ok() ? absl::StatusOr<bool>(true) : status;
+    return status.ok() ? absl::StatusOr<ExitStatus>(ExitStatus::kOk) : status;
   }
   return Execute({.path = GetFlag(FLAGS_replay),
                   .options = {.index = IndexFromFlag(),
@@ -235,6 +236,7 @@ absl::StatusOr<Outcome> RunAsFlagsSay() {
 
   const absl::StatusOr<Level> level = LevelFromFlags();
   if (!level.ok()) return level.status();
+  if (!level->warning.empty()) std::cerr << "ambit-loadtest: warning: " << level->warning << "\n";
   if (level->geometry != nullptr) remote.map = *level->geometry;
   absl::StatusOr<Trace> trace;
   if (IsSet("trace")) {
@@ -296,9 +298,8 @@ int Main(int argc, char** argv) {
   }
   const std::vector<char*> rest = absl::ParseCommandLine(argc, argv);
   if (rest.size() == 1 && !GetFlag(FLAGS_replay).empty()) {
-    const absl::StatusOr<bool> matched = ReplayAsFlagsSay();
-    if (!matched.ok()) return Fail(matched.status());
-    return *matched ? 0 : 1;
+    const absl::StatusOr<ExitStatus> ending = ReplayAsFlagsSay();
+    return ending.ok() ? static_cast<int>(*ending) : Fail(ending.status());
   }
   const absl::StatusOr<Outcome> outcome =
       rest.size() == 1 ? RunAsFlagsSay()
@@ -307,14 +308,16 @@ int Main(int argc, char** argv) {
   if (!outcome.ok()) return Fail(outcome.status());
 
   std::cout << (GetFlag(FLAGS_json) ? JsonReport(*outcome) : TextReport(*outcome)) << std::flush;
-  bool sound = std::cout.good();
+  std::uint64_t mismatches = 0;
+  bool nothing_verified = false;
   for (const WorldOutcome& world : outcome->worlds) {
     for (const std::string& example : world.verdict.examples) {
       std::cerr << "mismatch in " << world.name << ": " << example << "\n";
     }
-    sound = sound && world.verdict.mismatches == 0;
+    mismatches += world.verdict.mismatches;
+    nothing_verified |= outcome->verified && world.verdict.sets_judged == 0;
   }
-  return sound ? 0 : 1;
+  return static_cast<int>(Conclude(mismatches, nothing_verified));
 }
 
 }  // namespace

@@ -3,17 +3,11 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 # Its CMake package also demands civetweb and curl, which the core library does not use.
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
-find_package(ZLIB REQUIRED)
-
-# The file that the server records and the load test replays.
-ambit_library(ambit_recording
-  SOURCES recording/directory.cc recording/format.cc recording/hashes.cc
-  PUBLIC ambit_model absl::cord PRIVATE ambit_proto absl::cleanup absl::time ZLIB::ZLIB)
 
 # The worlds and what each RPC does to them, without a socket.
 ambit_library(ambit_service_core
   SOURCES host.cc log.cc metrics.cc net/descriptors.cc options.cc
-          recording/recorder.cc
+          recording/directory.cc recording/recorder.cc
           worlds/api.cc worlds/history.cc worlds/hosted_world.cc worlds/map_memory.cc
           worlds/maps.cc worlds/splitter.cc worlds/timeouts.cc worlds/worlds.cc
   PUBLIC ambit_recording ambit_relevancy ambit_model absl::flat_hash_map absl::function_ref

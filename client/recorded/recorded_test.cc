@@ -1,11 +1,15 @@
 #include <gmock/gmock.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
 #include "ambit/client.h"
 #include "client/recorded/tick_file.h"
+#include "recording/reader.h"
 #include "spatial/walls/map.h"
 
 namespace ambit::client {
@@ -55,6 +59,53 @@ TEST_P(Recorded, ARefusalLeavesNoFileAndNoFileIsReplaced) {
             StatusCode::kInvalidArgument);
   EXPECT_TRUE(OpenRecorded(path_, {}, options)->status().ok());
   EXPECT_EQ(OpenRecorded(path_, {}, options)->status().code(), StatusCode::kAlreadyExists);
+}
+
+TEST_P(Recorded, AForkedChildWritesNothing) {
+  auto game = OpenRecorded(path_, {}, {.synchronous = GetParam()});
+  const auto tick = [&] {
+    game->Commit();
+    return game->Wait(Client::Clock::now() + std::chrono::seconds(60));
+  };
+  ASSERT_NE(tick(), nullptr);
+  const size_t bytes = std::filesystem::file_size(path_);
+  for (const bool ticks : {true, false}) {
+    std::fflush(nullptr);
+    const pid_t child = fork();
+    if (child == 0) {
+      const Answer* const answer = ticks ? tick() : nullptr;
+      const bool told =
+          !ticks || !game->status().ok() ||
+          std::ranges::count(answer->warnings, WarningKind::kRecordingStopped, &Warning::kind) == 1;
+      game.reset();
+      std::fflush(nullptr);  // As exit does.
+      _exit(told ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+    EXPECT_EQ(std::filesystem::file_size(path_), bytes);
+  }
+  ASSERT_NE(tick(), nullptr);
+  game.reset();
+
+  auto reader = recording::Reader::Open(path_).value();
+  recording::RecordedTick last;
+  while (reader.Next(last).value()) continue;
+  EXPECT_EQ(last.number, 2);
+  EXPECT_EQ(reader.warning(), "");
+}
+
+TEST_F(Recorded, ALimitOnFileSizeEndsTheRecordingAndNotTheProcess) {
+  const auto game = OpenRecorded(path_, {}, {.synchronous = true});
+  rlimit usual{};
+  ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &usual), 0);
+  const rlimit tight{std::filesystem::file_size(path_), usual.rlim_max};
+  ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &tight), 0);
+  game->Commit();
+  setrlimit(RLIMIT_FSIZE, &usual);
+  EXPECT_THAT(game->Poll()->warnings,
+              testing::ElementsAre(testing::Field(&Warning::kind, WarningKind::kRecordingStopped)));
 }
 
 TEST_F(Recorded, AFullFileEndsWithOneWarning) {

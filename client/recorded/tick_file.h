@@ -1,12 +1,10 @@
 #pragma once
 
-#include <cstdio>
-#include <memory>
+#include <optional>
 #include <string>
 
-#include "ambit/v1/interest.pb.h"
+#include "recording/writer.h"
 #include "relevancy/world.h"
-#include "service/recording/format.h"
 
 namespace ambit::client {
 
@@ -26,15 +24,8 @@ class TickFile {
   void Append(const Changes& changes, relevancy::TickResult& result);
 
  private:
-  bool Write(const recording::Frame& frame);
-  void End(const char* cause);
-
   const size_t most_bytes_;
-  std::string path_;
-  std::FILE* file_ = nullptr;
-  size_t bytes_ = 0;
-  std::uint64_t ticks_ = 0;
-  v1::TickRequest request_;
+  std::optional<recording::Writer> writer_;
 };
 
 }  // namespace ambit::client

@@ -10,8 +10,8 @@
 #include "ambit/v1/interest.pb.h"
 #include "loadtest/bench/measure.h"
 #include "proto/convert.h"
+#include "recording/reader.h"
 #include "service/inspector/routes.h"
-#include "service/recording/format.h"
 #include "service/worlds/api.h"
 
 namespace ambit::loadtest {

@@ -12,6 +12,7 @@ namespace ambit::loadtest {
 struct Level {
   std::shared_ptr<const MapGeometry> geometry;  // Valid, and with its units_per_meter.
   UpAxis up_axis = UpAxis::kZ;
+  std::string warning;  // Which faces of its file are left out, if any are.
 
   // A vector with z up, in metres, as the level has it.
   Vector3 InUnits(const Vector3& meters) const {
@@ -22,7 +23,7 @@ struct Level {
   }
 };
 
-// Every face of a Wavefront OBJ file of up to 1 GiB. A failure gives the path and the cause.
+// The faces of a Wavefront OBJ file of up to 1 GiB. A failure gives the path and the cause.
 absl::StatusOr<Level> LoadObj(const std::string& path, double units_per_meter, UpAxis up_axis);
 
 // `rooms` by `rooms` rooms with doorways, doors and crates, made of boxes that overlap as a level

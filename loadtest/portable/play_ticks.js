@@ -25,8 +25,7 @@ function makeCalls(world, tick, ids, xyz) {
 
 function open({ config, map }) {
   const address = process.argv[2];
-  return address ? openRemote('node', config, { address, map })
-    : openEmbedded(config, { synchronous: true, map });
+  return address ? openRemote('node', config, { address, map }) : openEmbedded(config, { map });
 }
 
 const spoiler = new Float64Array(1 << 20);

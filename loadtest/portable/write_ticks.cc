@@ -6,7 +6,7 @@
 
 #include "loadtest/portable/json_records.h"
 #include "loadtest/scenes/scene.h"
-#include "service/recording/format.h"
+#include "recording/reader.h"
 
 namespace ambit::loadtest {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -9,8 +10,8 @@
 
 #include "absl/status/statusor.h"
 #include "ambit/client.h"
-#include "client/transport.h"
-#include "service/recording/format.h"
+#include "loadtest/replay/served_world.h"
+#include "recording/player.h"
 
 namespace ambit::loadtest {
 
@@ -25,7 +26,7 @@ struct ReplayOptions {
 struct ReplayOutcome {
   std::string recorded_world;
   std::string world;  // Its name on the server, which no other run has.
-  bool verified = false;
+  bool to_verify = false;
   std::uint64_t ticks = 0;
   std::uint64_t entered = 0;
   std::uint64_t left = 0;
@@ -38,44 +39,43 @@ struct ReplayOutcome {
   std::uint64_t schedule_mismatches = 0;
   // The last so many ticks of a version 1 file, from the first with a budget, were not compared.
   std::uint64_t unverified_ticks = 0;
+  std::uint64_t verified_ticks = 0;
   std::string warning;  // Why the file holds less than the whole world, if it does.
 };
 
 // A recording, played tick for tick into a world of its own. The destructor deletes the world.
-class Replay {
+class Replay final : private recording::Player::Target {
  public:
   // Mismatches are part of the outcome, and no error. Nor is a file that was cut short, unless it
   // ends before `until_tick`.
   static absl::StatusOr<std::unique_ptr<Replay>> Run(const std::string& path,
                                                      const RemoteOptions& remote,
                                                      const ReplayOptions& options);
-  ~Replay();
 
   const ReplayOutcome& outcome() const { return outcome_; }
 
-  // Called every Transport::kIdlePeriod, this keeps the world from expiring.
-  void KeepAlive() { senders_.begin()->second.transport->Idle(); }
+  void KeepAlive() { world_->KeepAlive(); }  // An idle world expires.
 
  private:
   // A writer, or the only game server.
   struct Sender {
-    std::unique_ptr<client::Transport> transport;
     std::uint64_t tick = 0;
     double game_time = 0;
-    client::Clock::time_point due;  // Of its last tick.
+    std::chrono::steady_clock::time_point due;  // Of its last tick.
   };
 
   Replay() = default;
 
-  absl::Status Join(WriterId writer, std::span<const WriterStatus> known);
-  absl::Status PlayJoinsAndLeaves(const recording::RecordedTick& tick);
+  absl::Status Join(WriterId writer, std::span<const WriterStatus> known_writers) override;
+  absl::Status Leave(WriterId writer) override;
+  absl::Status Tick(const recording::RecordedTick& tick) override;
   void Pace(const Changes& changes, Sender& sender) const;
-  absl::Status Play(recording::Reader& reader, const ReplayOptions& options);
-  absl::Status PlayTick(const recording::RecordedTick& tick, std::uint32_t version);
-  bool Differs(const recording::RecordedTick& tick, std::uint32_t version, const Reply& reply);
+  void Verify(const recording::RecordedTick& tick, const Reply& reply);
 
+  ReplayOptions options_;
+  std::uint32_t version_ = 0;
   WorldConfig config_;
-  RemoteOptions remote_;
+  std::unique_ptr<ServedWorld> world_;
   std::map<WriterId, Sender> senders_;
   ReplayOutcome outcome_;
 };

@@ -26,7 +26,7 @@ void Hold(Replay& replay) {
             << " until Ctrl-C.\n";
   while (interrupted == 0) {
     replay.KeepAlive();
-    std::this_thread::sleep_for(client::Transport::kIdlePeriod);
+    std::this_thread::sleep_for(std::chrono::milliseconds(250));
   }
 }
 
@@ -48,7 +48,7 @@ absl::Status Inspect(const std::string& path, std::uint64_t tick) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<bool> Execute(ReplayCommand command) {
+absl::StatusOr<ExitStatus> Execute(ReplayCommand command) {
   const bool holds = command.options.until_tick != 0;
   std::unique_ptr<service::Server> server;
   if (command.remote.address.empty()) {
@@ -58,7 +58,6 @@ absl::StatusOr<bool> Execute(ReplayCommand command) {
     server = *std::move(started);
     command.remote.address = server->address();
   }
-  command.remote.idle_interval = std::chrono::milliseconds(250);
 
   const bool terminal = isatty(STDERR_FILENO) == 1;
   command.options.after_tick = [&](std::uint64_t tick) {
@@ -72,12 +71,13 @@ absl::StatusOr<bool> Execute(ReplayCommand command) {
   const ReplayOutcome& outcome = (*replay)->outcome();
   if (!outcome.warning.empty()) std::cerr << "ambit-loadtest: warning: " << outcome.warning << "\n";
   std::cout << (command.json ? JsonReport(outcome) : TextReport(outcome)) << std::flush;
-  const bool sound = std::cout.good() && outcome.mismatches == 0;
+  const ExitStatus ending =
+      Conclude(outcome.mismatches, outcome.to_verify && outcome.verified_ticks == 0);
   if (holds && server == nullptr) Hold(**replay);
-  if (!holds || server == nullptr) return sound;
+  if (!holds || server == nullptr) return ending;
   replay->reset();
   const absl::Status status = Inspect(command.path, command.options.until_tick);
-  return status.ok() ? absl::StatusOr<bool>(sound) : status;
+  return status.ok() ? absl::StatusOr<ExitStatus>(ending) : status;
 }
 
 }  // namespace ambit::loadtest

@@ -4,6 +4,7 @@
 
 #include "absl/status/statusor.h"
 #include "ambit/client.h"
+#include "loadtest/exit_status.h"
 #include "loadtest/replay/replay.h"
 
 namespace ambit::loadtest {
@@ -16,9 +17,9 @@ struct ReplayCommand {
   bool json = false;
 };
 
-// What `ambit-loadtest --replay` does. Prints the report, and says whether there was no mismatch.
+// What `ambit-loadtest --replay` does. Prints the report.
 // With `until_tick` it then holds the world at that address, or else does what Inspect does.
-absl::StatusOr<bool> Execute(ReplayCommand command);
+absl::StatusOr<ExitStatus> Execute(ReplayCommand command);
 
 // Serves the recording in an inspector until SIGINT or SIGTERM, and prints a link to that tick.
 absl::Status Inspect(const std::string& path, std::uint64_t tick);

@@ -9,10 +9,11 @@
 #include <filesystem>
 #include <fstream>
 #include <sstream>
+#include <thread>
 
 #include "absl/cleanup/cleanup.h"
-#include "client/remote/grpc_transport.h"
 #include "loadtest/scenes/script.h"
+#include "recording/writer.h"
 #include "service/recording/directory.h"
 #include "service/recording/recorder.h"
 #include "service/server.h"
@@ -40,6 +41,14 @@ std::string ReadThrough(const std::string& path) {
   return std::to_string(tick.number) + " ticks;" + reader->warning();
 }
 
+std::unique_ptr<ServedWorld> Create(const service::Server& server, const std::string& name,
+                                    const WorldConfig& config = {},
+                                    const std::optional<MapGeometry>& map = {}) {
+  auto world = ServedWorld::Open(name, config, {.address = server.address(), .map = map}).value();
+  EXPECT_EQ(world->Join(0), absl::OkStatus());
+  return world;
+}
+
 class RecordingTest : public testing::Test {
  protected:
   RecordingTest() {
@@ -53,15 +62,12 @@ class RecordingTest : public testing::Test {
     const auto server = service::Server::Start(options_).value();
     Script script(MakeScene({.players = 12, .entities = entities, .tick_rate = 5}).value(),
                   settings);
-    const auto world =
-        client::MakeGrpcTransport("match", script.config(), {.address = server->address()}).value();
-    EXPECT_TRUE(world->Create({}).ok());
+    const auto world = Create(*server, "match", script.config());
     Changes changes;
-    Reply reply;
     for (int tick = 1; tick <= settings.ticks; ++tick) {
-      EXPECT_FALSE(world->Tick(tick, {.put_entities = {{.id = 0}}}, reply).ok());
+      EXPECT_FALSE(world->Tick(tick, {.put_entities = {{.id = 0}}}).ok());
       script.Next(changes);
-      for (int copy = 0; copy < 2; ++copy) EXPECT_TRUE(world->Tick(tick, changes, reply).ok());
+      for (int copy = 0; copy < 2; ++copy) EXPECT_TRUE(world->Tick(tick, changes).ok());
     }
     server->Shutdown();
     return OnlyFile();
@@ -155,16 +161,11 @@ TEST_F(RecordingTest, OfAWorldWithWallsReplaysAlone) {
   const auto scene =
       InLevel(MakeWalkers(level, {.players = 10, .tick_rate = 5}).value(), level, 0.2);
   const auto server = service::Server::Start(options_).value();
-  const auto world =
-      client::MakeGrpcTransport("w", scene->config(),
-                                {.address = server->address(), .map = *level.geometry})
-          .value();
-  ASSERT_TRUE(world->Create({}).ok());
+  const auto world = Create(*server, "w", scene->config(), *level.geometry);
   Changes changes;
-  Reply reply;
   for (int tick = 1; tick <= 40; ++tick) {
     scene->Next(changes);
-    ASSERT_TRUE(world->Tick(tick, changes, reply).ok());
+    ASSERT_TRUE(world->Tick(tick, changes).ok());
   }
   server->Shutdown();
 
@@ -187,24 +188,20 @@ TEST_F(RecordingTest, ATickOfAWriterThatNeverJoinedIsRefused) {
 TEST_F(RecordingTest, WritersReplayInTheOrderOfTheirTicksJoinsAndTimeouts) {
   options_.writer_timeout = std::chrono::seconds(1);
   const auto server = service::Server::Start(options_).value();
-  const auto join = [&](WriterId writer, const std::vector<WriterStatus>& known) {
-    auto transport =
-        client::MakeGrpcTransport("w", {}, {.address = server->address(), .writer = writer})
-            .value();
-    EXPECT_TRUE(transport->Create(known).ok());
-    return transport;
-  };
-  // It awaits writer 3 in vain, and then writer 2 falls silent.
-  const auto gateway = join(1, {{3, WriterState::kPlaying}}), zone = join(2, {});
-  Reply reply;
-  ASSERT_TRUE(zone->Tick(1, {.put_entities = {{.id = 5, .position = Vector3{}}}}, reply).ok());
+  const auto world = ServedWorld::Open("w", {}, {.address = server->address()}).value();
+  // Writer 1 awaits writer 3 in vain, and then writer 2 falls silent.
+  const WriterStatus known{3, WriterState::kPlaying};
+  ASSERT_TRUE(world->Join(1, {&known, 1}).ok());
+  ASSERT_TRUE(world->Join(2).ok());
+  ASSERT_TRUE(
+      world->Tick(1, {.put_entities = {{.id = 5, .position = Vector3{}}}, .writer = 2}).ok());
   Changes tick{.put_connections = {{.id = 7, .viewers = {{.location = Vector3{}}}}},
+               .writer = 1,
                .held_sets = {{7, {6}}}};
   for (std::uint64_t number = 1;
-       std::ranges::count(reply.writers, WriterState::kMissing, &WriterStatus::state) < 2;
+       std::ranges::count(world->reply().writers, WriterState::kMissing, &WriterStatus::state) < 2;
        ++number) {
-    reply.Clear();
-    ASSERT_TRUE(gateway->Tick(number, std::exchange(tick, {}), reply).ok());
+    ASSERT_TRUE(world->Tick(number, std::exchange(tick, {.writer = 1})).ok());
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
   server->Shutdown();
@@ -287,13 +284,11 @@ TEST_F(RecordingTest, TheSizeLimitStopsTheFileAndNotTheWorld) {
 TEST_F(RecordingTest, TheTickThatDroppedAWorldIsInItsFile) {
   options_.limits.max_pairs = 1;
   const auto server = service::Server::Start(options_).value();
-  const auto world = client::MakeGrpcTransport("w", {}, {.address = server->address()}).value();
-  Reply reply;
-  ASSERT_TRUE(world->Create({}).ok());
-  ASSERT_TRUE(world->Tick(1, {.put_connections = {{.id = 7, .viewers = {{}}}}}, reply).ok());
+  const auto world = Create(*server, "w");
+  ASSERT_TRUE(world->Tick(1, {.put_connections = {{.id = 7, .viewers = {{}}}}}).ok());
   const Changes crowd{
       .put_entities = {{.id = 1, .always_relevant = true}, {.id = 2, .always_relevant = true}}};
-  ASSERT_FALSE(world->Tick(2, crowd, reply).ok());
+  ASSERT_FALSE(world->Tick(2, crowd).ok());
   server->Shutdown();
 
   const ReplayOutcome outcome = Verify(OnlyFile()).value();
@@ -306,7 +301,8 @@ TEST_F(RecordingTest, TheDirectorysLimitDeletesOnlyClosedRecordingsOldestFirst) 
   const std::string bytes = Encode(recording::WorldFrame("w", {}));
   int age = 10;
   const auto make = [&](const std::string& path, const std::string& contents) {
-    const int file = service::CreateRecording(path);
+    auto file = std::make_unique<recording::Writer>(path, SIZE_MAX);
+    EXPECT_TRUE(file->Create().ok());
     std::ofstream(path) << contents;
     fs::last_write_time(path, fs::file_time_type::clock::now() - std::chrono::hours(age--));
     return file;
@@ -314,16 +310,16 @@ TEST_F(RecordingTest, TheDirectorysLimitDeletesOnlyClosedRecordingsOldestFirst) 
   const auto named = [&](std::uint64_t epoch) {
     return folder_ + "/20260101T000000Z-w-" + std::to_string(epoch) + ".ambit";
   };
-  close(make(folder_ + "/kept-bug.ambit", bytes));
-  close(make(named(5), "not a recording"));
-  const int open = make(named(4), bytes);
-  for (const std::uint64_t epoch : {3, 2, 1}) close(make(named(epoch), bytes));
+  make(folder_ + "/kept-bug.ambit", bytes);
+  make(named(5), "not a recording");
+  auto open = make(named(4), bytes);
+  for (const std::uint64_t epoch : {3, 2, 1}) make(named(epoch), bytes);
   fs::create_symlink(named(1), named(6));
 
   EXPECT_THAT(service::PruneRecordings(folder_, 4 * bytes.size()), testing::IsEmpty());
   EXPECT_THAT(service::PruneRecordings(folder_, 2 * bytes.size()),
               testing::ElementsAre(named(3), named(2)));
-  close(open);
+  open.reset();
 
   options_.record_dir = folder_;
   options_.max_record_dir_bytes = 1;
@@ -354,10 +350,7 @@ TEST_F(RecordingTest, ADiskThatFallsBehindStopsIt) {
 TEST_F(RecordingTest, EachWorldHasAFileOfItsOwnInsideTheDirectory) {
   const auto server = service::Server::Start(options_).value();
   for (const std::string& name : {std::string(".."), std::string(".."), std::string(128, '-')}) {
-    EXPECT_TRUE(client::MakeGrpcTransport(name, {}, {.address = server->address()})
-                    .value()
-                    ->Create({})
-                    .ok());
+    Create(*server, name);
   }
   server->Shutdown();
   EXPECT_EQ(std::distance(fs::directory_iterator(folder_), {}), 1);

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "recording/format.h"
 #include "relevancy/debug/inspection.h"
 #include "service/testing/server_fixture.h"
 #include "service/worlds/history.h"
@@ -239,6 +240,23 @@ TEST_F(InspectorTest, ARecordingOpensAtAnyTickForThoseWhoMayReadItsWorld) {
   const httplib::Headers token{{"Authorization", "Bearer sesame"}};
   EXPECT_EQ(Get("/inspector/frame?" + recording, token).status, 404);
   EXPECT_EQ(Json::parse(Get("/inspector/server", token).body)["recordings"].size(), 0);
+}
+
+TEST_F(InspectorTest, TheListOfRecordingsIsCutAfterTheTokensChoiceAndSaysSo) {
+  options_.token_file = Write("tokens", "sesame prefix=mine\nroot\n");
+  options_.record_dir = std::filesystem::path(options_.token_file).parent_path();
+  for (int i = 1'000; i <= 1'200; ++i) {
+    Write(absl::StrCat(i, ".ambit"),
+          Encode(recording::WorldFrame(i == 1'000 ? "mine" : "other", {})));
+  }
+  Start();
+  const auto list = [&](const std::string& token) {
+    return Json::parse(Get("/inspector/server", {{"Authorization", "Bearer " + token}}).body);
+  };
+  EXPECT_EQ(list("sesame")["recordings"].size(), 1);
+  EXPECT_EQ(list("sesame")["more_recordings"], false);
+  EXPECT_EQ(list("root")["recordings"].size(), 200);
+  EXPECT_EQ(list("root")["more_recordings"], true);
 }
 
 TEST(HistoryTest, KeepsAMinuteOfTicks) {

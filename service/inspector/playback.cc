@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_cat.h"
-
 namespace ambit::service {
 
 absl::StatusOr<std::unique_ptr<Playback>> Playback::Open(const std::string& path,
@@ -16,34 +14,24 @@ absl::StatusOr<std::unique_ptr<Playback>> Playback::Open(const std::string& path
 }
 
 Playback::Playback(recording::Reader reader, std::unique_ptr<relevancy::World> world)
-    : reader_(std::move(reader)), world_(std::move(world)) {
+    : player_(std::move(reader)), world_(std::move(world)) {
   history_.KeepEverythingUntil(History::Time::max());
 }
 
 bool Playback::Step() {
-  const absl::StatusOr<bool> more = reader_.Next(recorded_);
-  if (!more.value_or(false)) {
-    warning_ = more.ok() ? reader_.warning() : std::string(more.status().message());
-    return false;
-  }
-  absl::Status status = PlayJoinsAndLeaves();
-  const double began = History::Stopwatch();
-  if (status.ok()) status = world_->Tick(recorded_.changes);
-  const double seconds = History::Stopwatch() - began;
-  if (!status.ok()) {
-    warning_ = absl::StrCat("tick ", recorded_.number, " cannot be played: ", status.message());
-    return false;
-  }
-  last_ = History::Tick::Of(*world_, TimeOfTick(), seconds);
-  history_.Add(*world_, recorded_.changes, last_);
-  return true;
+  const absl::StatusOr<bool> more = player_.Step(*this);
+  if (more.value_or(false)) return true;
+  warning_ = more.ok() ? player_.warning() : std::string(more.status().message());
+  return false;
 }
 
-absl::Status Playback::PlayJoinsAndLeaves() {
-  absl::Status status;
-  for (const auto& [writer, joins, known_writers] : recorded_.before)
-    status.Update(joins ? world_->Join(writer, known_writers) : world_->Leave(writer));
-  return status;
+absl::Status Playback::Tick(const recording::RecordedTick& tick) {
+  const double began = History::Stopwatch();
+  if (absl::Status status = world_->Tick(tick.changes); !status.ok()) return status;
+  const double seconds = History::Stopwatch() - began;
+  last_ = History::Tick::Of(*world_, TimeOfTick(), seconds);
+  history_.Add(*world_, tick.changes, last_);
+  return absl::OkStatus();
 }
 
 // Each writer has a clock of its own, and any clock may start anywhere and jump.

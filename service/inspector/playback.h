@@ -4,13 +4,13 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "service/recording/format.h"
+#include "recording/player.h"
 #include "service/worlds/history.h"
 
 namespace ambit::service {
 
 // An engine that plays a recording from its start, tick by tick.
-class Playback {
+class Playback final : private recording::Player::Target {
  public:
   // `options` has the recording's map.
   static absl::StatusOr<std::unique_ptr<Playback>> Open(const std::string& path,
@@ -29,12 +29,15 @@ class Playback {
  private:
   Playback(recording::Reader reader, std::unique_ptr<relevancy::World> world);
 
-  absl::Status PlayJoinsAndLeaves();
+  absl::Status Join(WriterId writer, std::span<const WriterStatus> known_writers) override {
+    return world_->Join(writer, known_writers);
+  }
+  absl::Status Leave(WriterId writer) override { return world_->Leave(writer); }
+  absl::Status Tick(const recording::RecordedTick& tick) override;
   History::Time TimeOfTick();
 
-  recording::Reader reader_;
+  recording::Player player_;
   std::unique_ptr<relevancy::World> world_;
-  recording::RecordedTick recorded_;
   History history_;
   History::Tick last_;
   double game_time_ = 0;

@@ -27,14 +27,15 @@ absl::StatusOr<fs::path> Recordings::PathOf(const std::string& name) const {
   return files.at(name);
 }
 
-std::vector<Recordings::Listed> Recordings::List() const {
+std::vector<Recordings::Listed> Recordings::List(
+    absl::FunctionRef<bool(const std::string& world)> may_read) const {
   const std::map<std::string, fs::path> files = Files();
   std::vector<Listed> listed;
-  for (auto file = files.rbegin(); file != files.rend() && listed.size() < kMostListed; ++file) {
+  for (auto file = files.rbegin(); file != files.rend() && listed.size() <= kMostListed; ++file) {
     const absl::StatusOr<std::string> world = recording::Reader::WorldIn(file->second);
     std::error_code error;
     const std::uintmax_t bytes = fs::file_size(file->second, error);
-    if (world.ok() && !error) listed.push_back({file->first, *world, bytes});
+    if (world.ok() && !error && may_read(*world)) listed.push_back({file->first, *world, bytes});
   }
   return listed;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "service/inspector/seeker.h"
 #include "service/worlds/worlds.h"
 
@@ -30,8 +31,9 @@ class Recordings {
   Recordings(std::filesystem::path place, const Worlds& worlds)
       : place_(std::move(place)), worlds_(worlds) {}
 
-  // The newest first. A file that is no recording is left out.
-  std::vector<Listed> List() const;
+  // The newest first, of the worlds that `may_read` admits. A file that is no recording is left
+  // out. There is one more than kMostListed if there are any more.
+  std::vector<Listed> List(absl::FunctionRef<bool(const std::string& world)> may_read) const;
   // Reads only the start of the file.
   absl::StatusOr<std::string> WorldOf(const std::string& name);
   absl::StatusOr<std::shared_ptr<Seeker>> Open(const std::string& name);

@@ -233,9 +233,10 @@ HttpServer::Routes Inspector::Routes() {
     return EncodeWorlds(list);
   });
   guard("/inspector/server", kJson, [this](const HttpRequest&, const Rights& rights) {
-    std::vector<Recordings::Listed> list = recordings_.List();
-    std::erase_if(list, [&](const auto& one) { return !CheckMayRead(rights, one.world).ok(); });
-    return EncodeServer(options_.target_flags, list);
+    const auto may_read = [&](const std::string& world) {
+      return CheckMayRead(rights, world).ok();
+    };
+    return EncodeServer(options_.target_flags, recordings_.List(may_read));
   });
   guard("/inspector/hold", kText, std::bind_front(&Inspector::Hold, this));
   guard("/inspector/release", kText, [this](const HttpRequest& request, const Rights&) -> Body {

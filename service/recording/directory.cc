@@ -13,7 +13,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "service/recording/format.h"
+#include "recording/format.h"
 
 namespace ambit::service {
 namespace {
@@ -41,12 +41,6 @@ std::string RecordingPath(const std::string& directory, const std::string& world
                           std::uint64_t epoch) {
   const std::string now = absl::FormatTime("%Y%m%dT%H%M%SZ", absl::Now(), absl::UTCTimeZone());
   return fs::path(directory) / absl::StrCat(now, "-", world, "-", epoch, ".ambit");
-}
-
-int CreateRecording(const std::string& path) {
-  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-  if (file >= 0) flock(file, LOCK_EX);
-  return file;
 }
 
 std::vector<std::string> PruneRecordings(const std::string& directory, size_t most_bytes) {

@@ -11,12 +11,9 @@ namespace ambit::service {
 std::string RecordingPath(const std::string& directory, const std::string& world,
                           std::uint64_t epoch);
 
-// Makes a file that no PruneRecordings deletes until it is closed. Returns -1 and sets errno if it
-// cannot, or if the file exists.
-int CreateRecording(const std::string& path);
-
-// Deletes closed recordings, oldest first, until the recordings take at most `most_bytes`. Returns
-// their paths. A file is a recording if it has both the name and the signature of one.
+// Deletes the recordings that no Writer has open, oldest first, until the recordings take at most
+// `most_bytes`. Returns their paths. A file is a recording if it has both the name and the
+// signature of one.
 std::vector<std::string> PruneRecordings(const std::string& directory, size_t most_bytes);
 
 }  // namespace ambit::service

@@ -5,29 +5,24 @@
 #include <atomic>
 #include <cerrno>
 #include <condition_variable>
-#include <csignal>
 #include <filesystem>
 #include <new>
 #include <system_error>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "recording/writer.h"
 #include "service/recording/directory.h"
 
 namespace ambit::service {
 namespace {
 
+using recording::EndFrame;
 using recording::Frame;
 using recording::FrameKind;
 
 // The writer looks for work this often, since waking it would cost each tick a system call.
 constexpr std::chrono::milliseconds kPeriod(50);
-// Kept free under the size limit for the last frame.
-constexpr size_t kEndBytes = 2 * recording::kFrameHeaderBytes;
-
-Frame EndFrame(const char* cause) {
-  return {.kind = FrameKind::kEnd, .payload = absl::Cord(cause)};
-}
 
 bool IsOfPlay(const Frame& frame) {
   return frame.kind == FrameKind::kTick || frame.kind == FrameKind::kJoin ||
@@ -36,40 +31,15 @@ bool IsOfPlay(const Frame& frame) {
 
 size_t BacklogBytes(const Frame& frame) { return 256 + frame.payload.size(); }
 
-std::string LastError() { return std::generic_category().message(errno); }
-
-bool WriteAll(int descriptor, absl::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) bytes.remove_prefix(written);
-  }
-  return true;
-}
-
-// Past a limit on file size, a write should fail instead of ending the process.
-void BlockFileSizeSignal() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGXFSZ);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-}
-
 }  // namespace
 
 struct Recorder::File {
-  void Close() {
-    if (descriptor >= 0) close(std::exchange(descriptor, -1));
-    closed = true;
-  }
+  File(std::string name, std::string path, size_t most_bytes)
+      : world(std::move(name)), writer(std::move(path), most_bytes) {}
 
-  std::string world;
-  std::string path;
-  std::atomic<bool> closed = false;
-  // Only for the writer's thread.
-  int descriptor = -1;
-  size_t bytes = 0;
-  std::uint64_t last_tick = 0;
+  const std::string world;
+  std::atomic<bool> stopped = false;
+  recording::Writer writer;  // Only for the Recorder's thread.
 };
 
 Recorder::Recording::~Recording() {
@@ -78,20 +48,20 @@ Recorder::Recording::~Recording() {
 
 void Recorder::Recording::Append(const relevancy::World& world, WriterId writer,
                                  const absl::Cord& request) {
-  if (ended_ || file_->closed) return;
+  if (ended_ || file_->stopped) return;
   Append({FrameKind::kTick, world.tick(), recording::Hashes::OfAnswer(world.result()), request,
           writer});
 }
 
 void Recorder::Recording::Append(Frame frame) {
-  if (ended_ || file_->closed || recorder_.Enqueue({file_, std::move(frame)})) return;
+  if (ended_ || file_->stopped || recorder_.Enqueue({file_, std::move(frame)})) return;
   ended_ = true;
-  recorder_.Enqueue({file_, EndFrame(Name(RecordingStop::kBacklog))});
+  recorder_.Enqueue({file_, EndFrame(recording::kBacklog)});
 }
 
 void Recorder::Recording::EndWithDrop(const absl::Cord& request) {
   if (std::exchange(ended_, true)) return;
-  Frame frame{.kind = FrameKind::kEnd, .payload = absl::Cord(recording::kWorldDropped)};
+  Frame frame = EndFrame(recording::kWorldDropped);
   frame.payload.Append(request);
   recorder_.Enqueue({file_, std::move(frame)});
 }
@@ -100,8 +70,9 @@ absl::Status Recorder::Prepare(const std::string& directory) {
   std::error_code error;
   std::filesystem::create_directories(directory, error);
   if (!error && access(directory.c_str(), W_OK | X_OK) == 0) return absl::OkStatus();
+  if (!error) error.assign(errno, std::generic_category());
   return absl::FailedPreconditionError(
-      absl::StrCat("cannot write in ", directory, ": ", error ? error.message() : LastError()));
+      absl::StrCat("cannot write in ", directory, ": ", error.message()));
 }
 
 Recorder::Recorder(const ServerOptions& options, Metrics& metrics, size_t max_backlog_bytes)
@@ -112,7 +83,6 @@ Recorder::Recorder(const ServerOptions& options, Metrics& metrics, size_t max_ba
       log_(options.log_level),
       metrics_(metrics),
       writer_([this](const std::stop_token& stop) {
-        BlockFileSizeSignal();
         std::mutex mutex;
         std::condition_variable_any timer;
         std::unique_lock lock(mutex);
@@ -126,9 +96,7 @@ Recorder::Recorder(const ServerOptions& options, Metrics& metrics, size_t max_ba
 std::unique_ptr<Recorder::Recording> Recorder::Begin(const std::string& name, std::uint64_t epoch,
                                                      const WorldConfig& config,
                                                      const absl::Cord& map) {
-  auto file = std::make_shared<File>();
-  file->world = name;
-  file->path = RecordingPath(directory_, name, epoch);
+  auto file = std::make_shared<File>(name, RecordingPath(directory_, name, epoch), max_file_bytes_);
   Enqueue({file, recording::WorldFrame(name, config)});
   if (!map.empty()) Enqueue({file, {.kind = FrameKind::kMap, .payload = map}});
   return std::make_unique<Recording>(*this, std::move(file));
@@ -156,7 +124,7 @@ void Recorder::WriteQueue() {
   grew_ |= !jobs.empty();
   for (Job& job : jobs) {
     try {
-      if (!job.file->closed) Write(*job.file, job.frame);
+      if (!job.file->stopped) Write(*job.file, job.frame);
     } catch (const std::bad_alloc&) {
       Stop(*job.file, RecordingStop::kWriteError, "the server ran out of memory");
     }
@@ -180,41 +148,34 @@ void Recorder::Prune() {
 }
 
 void Recorder::Write(File& file, const Frame& frame) {
+  recording::Writer& writer = file.writer;
   if (frame.kind == FrameKind::kWorld) {
-    file.descriptor = CreateRecording(file.path);
-    if (file.descriptor < 0) return Stop(file, RecordingStop::kWriteError, LastError());
-    log_.Write(LogLevel::kInfo, "recording_started", {{"world", file.world}, {"path", file.path}});
+    if (const absl::Status status = writer.Create(); !status.ok())
+      return Stop(file, RecordingStop::kWriteError, std::string(status.message()));
+    log_.Write(LogLevel::kInfo, "recording_started",
+               {{"world", file.world}, {"path", writer.path()}});
   }
-  const size_t bytes_after = file.bytes + recording::kFrameHeaderBytes + frame.payload.size();
-  const bool dropped =
-      frame.kind == FrameKind::kEnd && frame.payload.StartsWith(recording::kWorldDropped);
-  const bool full = (IsOfPlay(frame) || frame.kind == FrameKind::kMap || dropped) &&
-                    bytes_after + kEndBytes > max_file_bytes_;
-  const std::string bytes = Encode(full ? EndFrame(Name(RecordingStop::kSizeLimit)) : frame);
-  if (!WriteAll(file.descriptor, bytes)) return Stop(file, RecordingStop::kWriteError, LastError());
-  file.bytes += bytes.size();
-  metrics_.CountRecordedBytes(bytes.size());
-
-  if (full) {
-    Stop(file, RecordingStop::kSizeLimit,
-         absl::StrCat("the file would pass ", max_file_bytes_, " bytes (--max_recording_bytes)"));
-  } else if (frame.kind != FrameKind::kEnd) {
-    file.last_tick = frame.tick;
-  } else if (dropped || frame.payload == recording::kWorldEnded) {
-    file.Close();
-  } else {
+  const size_t bytes_before = writer.bytes();
+  const std::optional<recording::Writer::Stop> stop = writer.Write(frame);
+  metrics_.CountRecordedBytes(writer.bytes() - bytes_before);
+  if (stop && stop->at_size_limit) {
+    Stop(file, RecordingStop::kSizeLimit, stop->message + " (--max_recording_bytes)");
+  } else if (stop) {
+    Stop(file, RecordingStop::kWriteError, stop->message);
+  } else if (frame.kind == FrameKind::kEnd && frame.payload == recording::kBacklog) {
     Stop(file, RecordingStop::kBacklog, "the disk cannot keep up with the ticks");
   }
 }
 
 void Recorder::Stop(File& file, RecordingStop cause, const std::string& message) {
-  file.Close();
+  file.writer.Close();
+  file.stopped = true;
   metrics_.CountRecordingStop(cause);
   log_.Write(LogLevel::kWarning, "recording_stopped",
              {{"world", file.world},
-              {"path", file.path},
+              {"path", file.writer.path()},
               {"cause", Name(cause)},
-              {"tick", file.last_tick},
+              {"tick", file.writer.last_tick()},
               {"message", message}});
 }
 

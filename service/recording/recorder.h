@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "absl/strings/cord.h"
+#include "recording/format.h"
 #include "relevancy/world.h"
 #include "service/log.h"
 #include "service/metrics.h"
 #include "service/options.h"
-#include "service/recording/format.h"
 
 namespace ambit::service {
 

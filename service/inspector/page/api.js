@@ -4,7 +4,7 @@
  * @typedef {[number, number]} Place
  * @typedef {{name: string, tick: number, entity_count: number, connection_count: number,
  *            pair_count: number}} WorldRow
- * @typedef {{target_flags: string,
+ * @typedef {{target_flags: string, more_recordings: boolean,
  *            recordings: {name: string, world: string, bytes: number}[]}} Server
  * @typedef {{real_viewer: ?string, view_target: ?string, place: ?Place, range_scale: number,
  *            direction: ?number[], radius: ?number, half_size: ?number[],

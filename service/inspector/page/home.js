@@ -26,10 +26,10 @@ function worldList(worlds, targetFlags) {
 }
 
 /** @param {import('./api.js').WorldRow[]} worlds @param {import('./api.js').Server} server */
-export function home(worlds, {target_flags: targetFlags, recordings}) {
+export function home(worlds, {target_flags: targetFlags, recordings, more_recordings: more}) {
   const sections = [el('section', ...worldList(worlds, targetFlags))];
   if (recordings.length === 0) return sections;
-  return [...sections, el('section', el('h2', 'Recordings'),
+  return [...sections, el('section', el('h2', more ? `Recordings (the latest ${recordings.length})` : 'Recordings'),
       table(['File', 'World', 'Size'], recordings.map((one) =>
         [one.name, link(one.name, {recording: one.name, tick: '1'}), one.world, bytes(one.bytes)]), 2))];
 }

@@ -1,4 +1,4 @@
-#include "service/recording/hashes.h"
+#include "recording/hashes.h"
 
 #include <algorithm>
 #include <initializer_list>

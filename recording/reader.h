@@ -1,52 +1,15 @@
-// The file format of a recording, as docs/recording.md describes it.
 #pragma once
 
 #include <cstdint>
 #include <fstream>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/cord.h"
-#include "ambit/records.h"
-#include "model/changes.h"
-#include "service/recording/hashes.h"
+#include "recording/format.h"
 
 namespace ambit::recording {
-
-// As in PNG, a transfer that changes line ends or drops the high bit shows in the signature.
-inline constexpr absl::string_view kSignature = "\211AMBIT\r\n";
-inline constexpr std::uint32_t kVersion = 2;  // What is written. Every earlier one is read.
-inline constexpr size_t kFrameHeaderBytes = 56;
-// The payload of the last frame if the recording lasted as long as its world.
-inline constexpr char kWorldEnded[] = "world_ended";
-// If a tick dropped the world, that payload is this and then the tick's request.
-inline constexpr absl::string_view kWorldDropped = "world_dropped ";
-
-enum class FrameKind : std::uint32_t {
-  kWorld = 1,
-  kTick = 2,
-  kEnd = 3,
-  kMap = 4,
-  kJoin = 5,
-  kLeave = 6
-};
-
-struct Frame {
-  FrameKind kind = FrameKind::kTick;
-  std::uint64_t tick = 0;
-  Hashes hashes;  // In version 1, `sets` is its one hash.
-  absl::Cord payload;
-  WriterId writer = 0;
-};
-
-// `config` has its defaults filled in.
-Frame WorldFrame(const std::string& name, const WorldConfig& config);
-
-// `tick` is the last before it.
-Frame JoinFrame(std::uint64_t tick, WriterId writer, std::span<const WriterStatus> known_writers);
-
-// The bytes to append to a file. Those of a world frame begin with the signature and the version.
-std::string Encode(const Frame& frame);
 
 struct JoinOrLeave {
   WriterId writer = 0;

@@ -1,6 +1,4 @@
-#include "service/recording/format.h"
-
-#include <zlib.h>
+#include "recording/reader.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -19,10 +17,6 @@ namespace {
 constexpr size_t kVersion1HeaderBytes = 32;
 constexpr size_t kBlockBytes = size_t{1} << 20;
 
-void AppendNumber(std::string& bytes, std::uint64_t number, int width) {
-  for (int i = 0; i < width; ++i) bytes.push_back(static_cast<char>(number >> (8 * i)));
-}
-
 std::uint64_t NumberAt(absl::string_view bytes, size_t offset, int width) {
   std::uint64_t number = 0;
   for (int i = 0; i < width; ++i) {
@@ -31,49 +25,7 @@ std::uint64_t NumberAt(absl::string_view bytes, size_t offset, int width) {
   return number;
 }
 
-std::uint32_t Crc(absl::string_view bytes, std::uint32_t so_far = 0) {
-  return crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
-
 }  // namespace
-
-Frame WorldFrame(const std::string& name, const WorldConfig& config) {
-  v1::CreateWorldRequest request;
-  request.set_world(name);
-  ToProto(config, *request.mutable_config());
-  return {.kind = FrameKind::kWorld, .payload = absl::Cord(request.SerializeAsString())};
-}
-
-Frame JoinFrame(std::uint64_t tick, WriterId writer, std::span<const WriterStatus> known_writers) {
-  v1::CreateWorldRequest request;
-  for (const WriterStatus& known : known_writers) ToProto(known, *request.add_known_writers());
-  return {FrameKind::kJoin, tick, {}, absl::Cord(request.SerializeAsString()), writer};
-}
-
-std::string Encode(const Frame& frame) {
-  std::string bytes;
-  bytes.reserve(2 * kFrameHeaderBytes + frame.payload.size());
-  if (frame.kind == FrameKind::kWorld) {
-    absl::StrAppend(&bytes, kSignature);
-    AppendNumber(bytes, kVersion, 4);
-  }
-  std::uint32_t crc = 0;
-  for (const absl::string_view chunk : frame.payload.Chunks()) crc = Crc(chunk, crc);
-
-  const size_t header = bytes.size();
-  AppendNumber(bytes, static_cast<std::uint32_t>(frame.kind), 4);
-  AppendNumber(bytes, frame.payload.size(), 4);
-  for (const std::uint64_t number :
-       {frame.tick, frame.hashes.sets, frame.hashes.signals, frame.hashes.schedule, frame.writer}) {
-    AppendNumber(bytes, number, 8);
-  }
-  AppendNumber(bytes, crc, 4);
-  AppendNumber(bytes, Crc(absl::string_view(bytes).substr(header)), 4);
-  for (const absl::string_view chunk : frame.payload.Chunks()) {
-    bytes.append(chunk.data(), chunk.size());
-  }
-  return bytes;
-}
 
 absl::StatusOr<Reader> Reader::Open(const std::string& path) {
   Reader reader(path);
@@ -157,7 +109,7 @@ absl::StatusOr<bool> Reader::Next(RecordedTick& tick) {
                             ", which passed --max_pairs or its memory");
   } else if (frame.kind == FrameKind::kEnd) {
     if (bytes_ != kWorldEnded) {
-      warning_ = absl::StrCat(path_, ": the server stopped recording after tick ", last_tick_, " (",
+      warning_ = absl::StrCat(path_, ": the recording stopped after tick ", last_tick_, " (",
                               absl::CHexEscape(bytes_.substr(0, 64)), ")");
     }
     frame_offset_ = offset_;
