@@ -32,6 +32,7 @@ check '\.py$' mypy --cache-dir=.cache/mypy --disallow-untyped-defs --ignore-miss
 [[ -f build/compile_commands.json ]] || cmake --preset default --log-level=WARNING
 ninja -C build -t targets all | sed -n 's/^\([^/].*\.h\): CUSTOM_COMMAND$/\1/p' |
   xargs ninja -C build --quiet
+listing=$(sed '\|^client/node/|d' <<<"$listing") # test_languages.sh has the addon's headers.
 check '\.(c|cc)$' scripts/tidy.py build
 
 if ((${#failed[@]} > 0)); then

@@ -58,6 +58,10 @@ pack_with_npm() (
 stage node native
 (cd "$scratch/node" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error &&
   npm run --silent build)
+g++ -std=c++20 -O2 -Wall -Wextra -shared -fPIC -fvisibility=hidden -s -Iinclude \
+  -isystem "$scratch"/node/node_modules/node-addon-api \
+  -isystem "$scratch"/node/node_modules/node-api-headers/include \
+  client/node/addon/lifetimes.cc -o "$scratch/node/native/lifetimes.node"
 pack_with_npm "$scratch/node"
 
 stage dotnet native

@@ -13,6 +13,9 @@ cmake --build build --target ambit-server ambit-loadtest write_ticks play_ticks
 # The compilers have checked the types, and C#'s analyzers run in every build.
 cp -r client/node/{src,tsconfig.json,eslint.config.js} "$game"
 "${outside[@]}" npx eslint --max-warnings=0 src eslint.config.js client examples loadtest
+scripts/packages.sh lint
+CPLUS_INCLUDE_PATH=$game/node_modules/node-addon-api:$game/node_modules/node-api-headers/include \
+  scripts/tidy.py build client/node/addon/lifetimes.cc
 
 for scene in {match,moba}" --entities=400" arena; do
   read -ra words <<<"--scene=$scene"
@@ -22,7 +25,8 @@ for scene in {match,moba}" --entities=400" arena; do
 done
 
 start_server build/bin/ambit-server
-export AMBIT_TEST_ADDRESS=$address
+cp build/bin/ambit-server "$game"
+export AMBIT_TEST_ADDRESS=$address AMBIT_TEST_SERVER=$game/ambit-server
 
 # Mono finds a library beside the assembly, where a build for no platform puts nothing.
 # build_for_both FOLDER

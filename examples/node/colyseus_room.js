@@ -1,31 +1,21 @@
 // A Colyseus room whose clients get only what is within 100 units of them.
 import { Room } from '@colyseus/core';
 import { schema, t } from '@colyseus/schema';
-import { openEmbedded } from 'ambit';
 import { Interest } from 'ambit/colyseus';
 
-const Thing = schema({ x: t.float64(), y: t.float64() }, 'Thing');
+// Only a thing's own player gets its gold.
+const Thing = schema({ x: t.float64(), y: t.float64(), gold: t.uint32().view() }, 'Thing');
 const State = schema({ things: t.map(Thing).view() }, 'State');
 
 export class Field extends Room {
   state = new State();
 
   async onCreate() {
-    this.interest = new Interest(await this.openWorld({ defaultCullDistance: 100 }));
-    this.setTimestep(() => this.frame(), 1000 / 30);
-    this.patchRate = null; // A patch goes out only when the views match the state.
+    this.interest = await Interest.open(this, { defaultCullDistance: 100 });
+    this.setTimestep((deltaMs) => this.simulate(deltaMs), 1000 / 30);
   }
 
-  openWorld(config) {
-    return openEmbedded(config, { synchronous: true });
-  }
-
-  async frame() {
-    this.simulate();
-    if (await this.interest.update()) this.broadcastPatch();
-  }
-
-  simulate() {} // The game moves, spawns and despawns things here.
+  simulate() {} // The game moves, spawns and despawns things here, or in any handler.
 
   spawn(name, x, y) {
     const thing = new Thing({ x, y });
@@ -43,12 +33,12 @@ export class Field extends Room {
     this.interest.join(client, this.spawn(client.sessionId, 0, 0));
   }
 
+  onDrop(client) {
+    return this.allowReconnection(client, 30).catch(() => {}); // If it stays away, onLeave follows.
+  }
+
   onLeave(client) {
     this.interest.leave(client);
     this.despawn(client.sessionId);
-  }
-
-  onDispose() {
-    return this.interest.world.close();
   }
 }

@@ -1,5 +1,7 @@
 // Turns records into the keyed fields of the C interface. A value of the wrong type, or a name that
 // is no field, is refused: a misspelt `privateTo` would otherwise show a secret to everyone.
+import { types } from 'node:util';
+
 import koffi from 'koffi';
 
 import * as c from './layouts.js';
@@ -30,6 +32,15 @@ export function toNumber(value: unknown, name: string): number {
   return typeof value === 'number' ? value : refuse(name, value, 'a number');
 }
 
+export function toReals(value: unknown, name: string): Float64Array {
+  if (value instanceof Float64Array) return value;
+  return Float64Array.from(toArray(value, name), (number) => toNumber(number, name));
+}
+
+export function toTimeout(value: unknown): number {
+  return typeof value === 'number' && !Number.isNaN(value) ? value : refuse('timeoutMs', value, 'a number');
+}
+
 export function toFlag(value: unknown, name: string): boolean {
   return typeof value === 'boolean' ? value : refuse(name, value, 'a boolean');
 }
@@ -41,7 +52,7 @@ export function toXyz(value: unknown, name: string): [number, number, number] {
 }
 
 function toArray(value: unknown, name: string): unknown[] {
-  const listed = Array.isArray(value) || ArrayBuffer.isView(value);
+  const listed = Array.isArray(value) || types.isTypedArray(value);
   return listed ? Array.from(value as ArrayLike<unknown>) : refuse(name, value, 'an array');
 }
 
@@ -54,6 +65,50 @@ function toIndexes(value: unknown, name: string): Uint32Array {
 function toFloats(value: unknown, name: string): Float32Array {
   if (value instanceof Float32Array) return value;
   return Float32Array.from(toArray(value, name), (number) => toNumber(number, name));
+}
+
+/**
+ * What property access finds of a record: its fields, be they its own, inherited or getters. Data
+ * under any other name is refused, and so is a getter whose name is a field's but for its spelling.
+ */
+function readFields(layout: c.Layout, record: unknown, name: string): [c.Field, unknown][] {
+  // A Map, a promise or an array keeps its contents where property access does not look.
+  if (Object.prototype.toString.call(record) !== '[object Object]' || Symbol.iterator in (record as object)) {
+    refuse(name, record, 'an object with the fields as its properties');
+  }
+  const object = record as Record<string, unknown>;
+  const isPlain = Object.getPrototypeOf(object) === Object.prototype && !types.isProxy(object);
+  const fields: [c.Field, unknown][] = [];
+  for (const member of isPlain ? Object.getOwnPropertyNames(object) : namesOf(layout, object)) {
+    const field = layout.byName.get(member);
+    if (field) fields.push([field, object[member]]);
+    else if (isMistake(layout, object, member)) throw new TypeError(`${name} has no field called ${member}`);
+  }
+  return fields;
+}
+
+/** `{...record, ...more}`, but without losing what is inherited or a getter. */
+export function withFields<Fields>(layout: c.Layout, record: Fields, name: string, more: Fields): Fields {
+  const fields = readFields(layout, record, name).map(([field, value]) => [field.name, value] as const);
+  return { ...Object.fromEntries(fields), ...more };
+}
+
+function namesOf(layout: c.Layout, record: Record<string, unknown>): Set<string> {
+  const names = new Set<string>();
+  for (let holder: unknown = record; holder !== null; holder = Object.getPrototypeOf(holder)) {
+    for (const member of Object.getOwnPropertyNames(holder)) names.add(member);
+  }
+  // A proxy may give what it does not list.
+  for (const member of layout.byName.keys()) {
+    if (!names.has(member) && record[member] !== undefined) names.add(member);
+  }
+  return names;
+}
+
+// A class may have methods and getters of its own, which are not enumerable.
+function isMistake(layout: c.Layout, record: object, member: string): boolean {
+  for (const enumerable in record) if (enumerable === member) return true;
+  return layout.plainNames.has(c.plainName(member));
 }
 
 class Chunk {
@@ -70,7 +125,7 @@ class Chunk {
   }
 }
 
-/** What it gives points only into its own memory, and is valid until `reset`. */
+/** What it gives points only into its own memory, and is valid until `reset` or its collection. */
 export class Encoder {
   readonly #chunks = [new Chunk(CHUNK_BYTES)];
 
@@ -82,17 +137,12 @@ export class Encoder {
 
   /** A field that is there but undefined goes back to its default. */
   record(layout: c.Layout, record: unknown, name: string): Span {
-    if (typeof record !== 'object' || record === null || Array.isArray(record)) {
-      refuse(name, record, 'an object');
-    }
-    const entries = Object.entries(record) as [string, unknown][];
+    const entries = readFields(layout, record, name);
     const [{ view, address }, first] = this.#take(FIELD_BYTES * entries.length);
     let at = first;
-    for (const [member, value] of entries) {
-      const field = layout.byName.get(member);
-      if (!field) throw new TypeError(`${name} has no field called ${member}`);
+    for (const [field, value] of entries) {
       const [type, size, word] =
-        value === undefined ? [c.TYPE_UNSET, 0, 0n] : this.#value(field, value, `${name}.${member}`);
+        value === undefined ? [c.TYPE_UNSET, 0, 0n] : this.#value(field, value, `${name}.${field.name}`);
       view.setUint16(at, field.key, true);
       view.setUint16(at + 2, type, true);
       view.setUint32(at + 4, size, true);

@@ -1,21 +1,43 @@
-import { AmbitError, type Client, type Library } from './native.js';
+import { addon, type Event } from './addon.js';
+import { AmbitError, type Client, type Library, type Span } from './native.js';
 import { StatusCode } from './records.js';
 
-// A wait gives its worker thread back this often, since Node has only four for all of its work.
-const WAIT_SLICE_MS = 10;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-const openHandles = new Set<Handle>();
-process.once('exit', () => openHandles.forEach((handle) => handle.closeAtExit()));
-
-/** Keeps a client's pointer from being used once it is closed, or closed while it is used. */
+/** Keeps a client's pointer from being used once it is closed, and hears what its thread has. */
 export class Handle {
-  readonly #client: Client;
-  #waiting: Promise<void> | undefined;
+  static readonly #all = new Map<number, Handle>();
+  static #lastId = 0;
+  static #busy = 0; // How many are opening or closing.
+
+  static {
+    addon.listen((id, event, client) => {
+      const handle = Handle.#all.get(id);
+      if (handle) handle.#hear(event, client);
+    });
+    // process.exit() runs no addon's clean-up hook on the main thread.
+    process.once('exit', () => {
+      for (const handle of Handle.#all.values()) handle.#closing ??= Promise.resolve();
+      addon.closeAll();
+    });
+  }
+
+  readonly #id = ++Handle.#lastId;
+  readonly #waits = new Set<() => void>();
+  #client: Client = 0n;
+  #onDone: (() => void) | undefined; // Of opening or closing.
   #closing: Promise<void> | undefined;
 
-  constructor(readonly library: Library, client: Client) {
-    this.#client = client;
-    openHandles.add(this);
+  private constructor(readonly library: Library) {}
+
+  static async open(library: Library, config: Span, options: Span, name?: Span): Promise<Handle> {
+    const handle = new Handle(library);
+    addon.open(handle.#id, library.addresses, config, options, name);
+    Handle.#all.set(handle.#id, handle);
+    await handle.#done();
+    if (handle.#client !== 0n) return handle;
+    await handle.close();
+    throw new AmbitError(StatusCode.ResourceExhausted, 'out of memory or threads');
   }
 
   get closed(): boolean {
@@ -28,25 +50,49 @@ export class Handle {
     return this.#client;
   }
 
-  /** Resolves when there may be an answer, and no later than after `timeoutMs`. */
-  awaitAnswer(timeoutMs: number): Promise<void> {
-    const waiting = this.#waiting ??= this.library.awaitAnswer(this.client, WAIT_SLICE_MS / 1000)
-      .finally(() => { this.#waiting = undefined; });
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(resolve, Math.min(timeoutMs, 2 * WAIT_SLICE_MS));
-      waiting.finally(() => clearTimeout(timer)).then(resolve, reject);
+  /**
+   * Resolves when there may be an answer, a failure or a question's outcome, on closing, or at about
+   * that time of `performance.now()`.
+   */
+  awaitNews(deadline: number): Promise<void> {
+    return new Promise((resolve) => {
+      const end = () => {
+        clearTimeout(timer);
+        this.#waits.delete(end);
+        resolve();
+      };
+      const delay = Math.min(Math.max(deadline - performance.now(), 1), LONGEST_TIMER_MS);
+      const timer = setTimeout(end, delay);
+      this.#waits.add(end);
     });
   }
 
   close(): Promise<void> {
-    const close = () => (openHandles.delete(this) ? this.library.close(this.#client) : undefined);
-    return (this.#closing ??= (this.#waiting ?? Promise.resolve()).then(close, close));
+    if (!this.#closing) {
+      addon.close(this.#id);
+      this.#closing = this.#done();
+      this.#endWaits();
+    }
+    return this.#closing;
   }
 
-  closeAtExit(): void {
-    if (this.#waiting) return; // A worker thread has the pointer.
-    openHandles.delete(this);
-    this.#closing ??= Promise.resolve();
-    this.library.closeNow(this.#client);
+  async #done(): Promise<void> {
+    addon.keepAlive(++Handle.#busy > 0);
+    await new Promise<void>((resolve) => (this.#onDone = resolve));
+    addon.keepAlive(--Handle.#busy > 0);
+  }
+
+  #hear(event: Event, client: Client): void {
+    if (event === 'woken') return this.#endWaits();
+    this.#client = client;
+    if (event === 'closed') {
+      addon.forget(this.#id);
+      Handle.#all.delete(this.#id);
+    }
+    this.#onDone?.();
+  }
+
+  #endWaits(): void {
+    for (const end of this.#waits) end();
   }
 }

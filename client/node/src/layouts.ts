@@ -9,14 +9,21 @@ export type Field = { key: number; name: string } & (
 export interface Layout {
   byKey: Map<number, Field>;
   byName: Map<string, Field>;
+  plainNames: Set<string>;
   /** Whether only the library makes one. */
   isResult: boolean;
+}
+
+/** The same for `privateTo`, `privateto` and `private_to`. */
+export function plainName(name: string): string {
+  return name.toLowerCase().replaceAll('_', '');
 }
 
 function layout(fields: Field[], isResult = false): Layout {
   return {
     byKey: new Map(fields.map((field) => [field.key, field])),
     byName: new Map(fields.map((field) => [field.name, field])),
+    plainNames: new Set(fields.map((field) => plainName(field.name))),
     isResult,
   };
 }

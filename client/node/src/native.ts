@@ -1,6 +1,5 @@
 // Loads the libraries, and declares the functions of the C interface.
 import { resolve } from 'node:path';
-import { promisify } from 'node:util';
 
 import koffi from 'koffi';
 
@@ -47,26 +46,18 @@ function declare(kind: Kind) {
   const call = <Arguments extends unknown[] = [], Result = StatusCode>(
     name: string, result: Type, ...rest: Type[]
   ) => raw(name, result, pointer, ...rest) as Call<Arguments, Result>;
-  // These run on one of Node's worker threads.
-  const waiting = <Arguments extends unknown[], Result>(name: string, result: Type, ...rest: Type[]) =>
-    promisify(raw(name, result, ...rest).async) as (...rest: Arguments) => Promise<Result>;
+  const address = (name: string) => library.symbol(`ambit_${name}`) as bigint;
 
-  let found = 1000; // The first release could not say.
-  try {
-    found = raw('library_version', 'uint32_t')() as number;
-  } catch { /* See above. */ }
+  const found = raw('library_version', 'uint32_t')() as number;
   if (found < VERSION) {
     throw new AmbitError(StatusCode.FailedPrecondition, `${path} is release ${versionText(found)}` +
       `, and this package needs ${versionText(VERSION)} or later`);
   }
 
   type Ids = BigUint64Array;
-  const name = kind === 'embedded' ? [] : [pointer, size];
   return {
-    open: waiting<unknown[], Client | null>(`open_${kind}_fields`, pointer, ...name, span, span),
-    close: waiting<[Client], void>('close', 'void', pointer),
-    closeNow: call<[], void>('close', 'void'),
-    awaitAnswer: waiting<[Client, number], void>('await_answer', 'void', pointer, real),
+    /** The addon calls these. */
+    addresses: { open: address(`open_${kind}_fields`), setWaker: address('set_waker'), close: address('close') },
     copyTable: call<[number, number, Ids | null, number], number>(
       'copy_table', size, size, size, pointer, size),
     status: call('status', code),
@@ -90,6 +81,7 @@ function declare(kind: Kind) {
     commit: call('commit', code),
     commitAt: call<[number]>('commit_at', code, real),
     wait: call<[number, Out], boolean>('wait_fields', 'bool', real, pointer),
+    takeCurrent: call<[number, Out], boolean>('take_current', 'bool', real, pointer),
     isRelevant: call<[bigint, bigint], boolean>('is_relevant', 'bool', id, id),
     relevantSet: call<[bigint], Span>('relevant_set', span, id),
     observers: call<[bigint], Span>('observers', span, id),

@@ -1,7 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-
 import { readIds, readRecord } from './decoder.js';
-import { Encoder, toFlag, toId, toIds, toNumber, toXyz } from './encoder.js';
+import { Encoder, toFlag, toId, toIds, toNumber, toReals, toTimeout, toXyz } from './encoder.js';
 import { Handle } from './handle.js';
 import * as c from './layouts.js';
 import { AmbitError, load, type Client, type Kind, type Library, type Out, type Span } from './native.js';
@@ -24,10 +22,14 @@ const out: Out = new BigUint64Array(new ArrayBuffer(16));
 export class World implements AsyncDisposable {
   readonly #handle: Handle;
   readonly #c: Library;
-  readonly #encoder = new Encoder();
+  #idleEncoder: Encoder | undefined;
+  #lastFrame = 0;
   #committed = 0;
   #answered = 0;
   #lastQuestion: Promise<unknown> = Promise.resolve();
+
+  /** @internal Told the id of each entity or connection that is put or updated. */
+  onPut: ((id: bigint) => void) | undefined;
 
   constructor(handle: Handle) {
     this.#handle = handle;
@@ -53,11 +55,13 @@ export class World implements AsyncDisposable {
   /** Adds the entity, or replaces every field of it. */
   putEntity(entity: Entity): void {
     this.#call(this.#c.putEntity, this.#encode(c.Entity, entity, 'entity'));
+    this.onPut?.(BigInt(entity.id ?? 0));
   }
 
   /** Changes the fields given, at any depth, and keeps the rest. `undefined` unsets one. */
   updateEntity(id: Id, changes: Entity): void {
     this.#call(this.#c.updateEntity, toId(id, 'id'), this.#encode(c.Entity, changes, 'entity'));
+    this.onPut?.(BigInt(id));
   }
 
   moveEntity(id: Id, to: Vector3): void {
@@ -70,7 +74,7 @@ export class World implements AsyncDisposable {
    */
   moveEntities(ids: Ids, xyz: ArrayLike<number>): void {
     const movers = toIds(ids, 'ids');
-    const to = xyz instanceof Float64Array ? xyz : Float64Array.from(xyz, (n) => toNumber(n, 'xyz'));
+    const to = toReals(xyz, 'xyz');
     if (to.length !== 3 * movers.length) {
       throw new RangeError(`${movers.length} ids need ${3 * movers.length} numbers, not ${to.length}`);
     }
@@ -84,12 +88,14 @@ export class World implements AsyncDisposable {
   /** Replacing a connection keeps its set. For a player who rejoins, remove it first. */
   putConnection(connection: Connection): void {
     this.#call(this.#c.putConnection, this.#encode(c.Connection, connection, 'connection'));
+    this.onPut?.(BigInt(connection.id ?? 0));
   }
 
   /** As updateEntity. A list is replaced whole. */
   updateConnection(id: Id, changes: Connection): void {
     const fields = this.#encode(c.Connection, changes, 'connection');
     this.#call(this.#c.updateConnection, toId(id, 'id'), fields);
+    this.onPut?.(BigInt(id));
   }
 
   /** For a writer: puts a connection whose player comes from another, with the set it has. */
@@ -133,6 +139,20 @@ export class World implements AsyncDisposable {
 
   // ---- Ticks ----
 
+  /**
+   * Commits, waits, and gives one answer that is current: the net of any that were missed. Send state
+   * only when there is one. It gives null if the time is up, the world is closed, or a later call of
+   * `endFrame` has begun, which then gets the answer.
+   */
+  async endFrame(timeoutMs: number, time?: number): Promise<Answer | null> {
+    toTimeout(timeoutMs);
+    this.commit(time);
+    const frame = ++this.#lastFrame;
+    const take = () => this.#take(this.#c.takeCurrent);
+    const isOvertaken = () => frame !== this.#lastFrame;
+    return take() ?? (await this.#await(timeoutMs, take, isOvertaken)) ?? null;
+  }
+
   /** Ends the tick at `time` seconds on the game's clock, or 1 / tickRate after the last one. */
   commit(time?: number): void {
     if (time === undefined) this.#call(this.#c.commit);
@@ -147,33 +167,18 @@ export class World implements AsyncDisposable {
 
   /** Takes the next answer, if it has come. Apply every answer, in order. */
   poll(): Answer | undefined {
-    const { client } = this.#handle;
-    if (this.caughtUp) return undefined;
-    if (!this.#c.wait(client, 0, out)) {
-      this.#call(this.#c.status);
-      return undefined;
-    }
-    const answer = this.#read<Answer>(c.Answer);
-    this.#answered = Number(answer.commit);
-    return answer;
+    return this.#take(this.#c.wait);
   }
 
   /** The same, but waits, unless every commit has been answered. Closing the world ends the wait. */
   async wait(timeoutMs: number): Promise<Answer | undefined> {
-    let answer = this.poll();
-    if (answer) return answer;
-    const deadline = performance.now() + toNumber(timeoutMs, 'timeoutMs');
-    while (!answer && !this.caughtUp && performance.now() < deadline) {
-      await this.#handle.awaitAnswer(deadline - performance.now());
-      if (this.closed) break;
-      answer = this.poll();
-    }
-    return answer;
+    toTimeout(timeoutMs);
+    return this.poll() ?? this.#await(timeoutMs, () => this.poll());
   }
 
   /** Each answer that comes within that time in all. */
   async *answers(timeoutMs: number): AsyncGenerator<Answer, void> {
-    const deadline = performance.now() + timeoutMs;
+    const deadline = performance.now() + toTimeout(timeoutMs);
     for (let answer; (answer = await this.wait(deadline - performance.now()));) {
       yield answer;
       if (this.closed) return;
@@ -244,14 +249,40 @@ export class World implements AsyncDisposable {
     return this.#ask(timeoutMs, begin, [null, out], () => readIds(out[0], Number(out[1])));
   }
 
+  // Throws if there is no answer because an error has ended the world.
+  #take(take: Library['wait']): Answer | undefined {
+    if (!take(this.#handle.client, 0, out)) {
+      this.#call(this.#c.status);
+      return undefined;
+    }
+    const answer = this.#read<Answer>(c.Answer);
+    this.#answered = Number(answer.commit);
+    return answer;
+  }
+
+  async #await(
+    timeoutMs: number, take: () => Answer | undefined, isOvertaken = () => false,
+  ): Promise<Answer | undefined> {
+    const deadline = performance.now() + timeoutMs;
+    let answer;
+    while (!answer && !this.caughtUp && performance.now() < deadline) {
+      await this.#handle.awaitNews(deadline);
+      if (this.closed || isOvertaken()) break;
+      answer = take();
+    }
+    return answer;
+  }
+
   // The library takes one question at a time.
   #ask<Result>(timeoutMs: number, begin: (seconds: number) => void, outs: [Out | null, Out | null],
     read: () => Result): Promise<Result> {
-    const deadline = performance.now() + toNumber(timeoutMs, 'timeoutMs');
+    const deadline = performance.now() + toTimeout(timeoutMs);
     const ask = async () => {
       begin((deadline - performance.now()) / 1000);
       let code;
-      while ((code = this.#c.pollQuestion(this.#handle.client, ...outs)) === c.PENDING) await sleep(1);
+      while ((code = this.#c.pollQuestion(this.#handle.client, ...outs)) === c.PENDING) {
+        await this.#handle.awaitNews(deadline);
+      }
       this.#check(code);
       return read();
     };
@@ -259,7 +290,12 @@ export class World implements AsyncDisposable {
   }
 
   #encode(layout: c.Layout, record: object, name: string): Span {
-    return this.#encoder.reset().record(layout, record, name);
+    // A getter of the record may call this world, and must not get the same memory.
+    const encoder = this.#idleEncoder?.reset() ?? new Encoder();
+    this.#idleEncoder = undefined;
+    const fields = encoder.record(layout, record, name);
+    this.#idleEncoder = encoder;
+    return fields;
   }
 
   #call<Arguments extends unknown[]>(
@@ -284,20 +320,18 @@ export class World implements AsyncDisposable {
 
 async function open(kind: Kind, text: unknown, config: WorldConfig, options: object): Promise<World> {
   const [library, encoder] = [load(kind), new Encoder()];
-  const named = kind !== 'embedded' && encoder.text(text, kind === 'remote' ? 'name' : 'path');
-  const client = await library.open(
-    ...(named ? [named.data, named.size] : []), encoder.record(c.WorldConfig, config, 'config'),
-    encoder.record(kind === 'remote' ? c.RemoteOptions : c.EmbeddedOptions, options, 'options'));
+  const name = kind === 'embedded' ? undefined : encoder.text(text, kind === 'remote' ? 'name' : 'path');
+  const handle = await Handle.open(library, encoder.record(c.WorldConfig, config, 'config'),
+    encoder.record(kind === 'remote' ? c.RemoteOptions : c.EmbeddedOptions, options, 'options'), name);
   encoder.reset(); // Until here, the library reads its memory.
-  if (!client) throw new AmbitError(StatusCode.ResourceExhausted, 'out of memory or threads');
-  const world = new World(new Handle(library, client));
+  const world = new World(handle);
   const { code, message } = world.status();
   if (code === StatusCode.Ok) return world;
   await world.close();
   throw new AmbitError(code, message);
 }
 
-/** Runs the engine on a thread of its own, or with `synchronous`, in `commit`. */
+/** Runs the engine in `commit`, or with `synchronous: false`, on a thread of its own. */
 export function openEmbedded(config: WorldConfig = {}, options: EmbeddedOptions = {}): Promise<World> {
   return open('embedded', undefined, config, options);
 }
@@ -309,7 +343,7 @@ export function openRecorded(
   return open('recorded', path, config, options);
 }
 
-/** Replaces any world of that name on the server, or with `writer`, joins it. */
+/** Makes a world of that name on the server, or with `writer`, joins it. */
 export function openRemote(name: string, config: WorldConfig, options: RemoteOptions): Promise<World> {
   return open('remote', name, config, options);
 }

@@ -1,16 +1,19 @@
 // Tests the installed package. scripts/test_languages.sh gives it a server, and runs it with --expose-gc.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { inspect } from 'node:util';
+import { inspect, promisify } from 'node:util';
 import { Worker } from 'node:worker_threads';
 
 import {
   EntityKind, openEmbedded, openRecorded, openRemote, Reason, Smoothed, SmoothedAngle, StatusCode, WarningKind,
 } from 'ambit';
+
+import { startServer } from './server.js';
 
 const address = process.env.AMBIT_TEST_ADDRESS;
 const nowhere = `${address}.missing`;
@@ -34,8 +37,8 @@ async function withPlayer(t, opening) {
 }
 
 const ways = {
-  synchronous: (config) => openEmbedded(config, { synchronous: true }),
-  threaded: (config) => openEmbedded(config),
+  synchronous: (config) => openEmbedded(config),
+  threaded: (config) => openEmbedded(config, { synchronous: false }),
   recorded: (config) => openRecorded(`${crypto.randomUUID()}.ambit`, config),
   remote: (config = {}) => openRemote('node-test', config, { address }),
 };
@@ -76,7 +79,127 @@ for (const [way, open] of Object.entries(ways)) {
     assert.match(why.summary, /^Entity 18446744073709551615 is relevant/);
     assert.deepEqual([missing, inSphere, inPolygon], [StatusCode.NotFound, ids(big), ids(1)]);
   });
+
+  test(`endFrame gives the net of the frames that were missed: ${way}`, async (t) => {
+    const world = await withPlayer(t, open({ schedule: {} }));
+    assert.deepEqual((await world.endFrame(60_000)).deltas[0].firstUpdates.toSorted(), ids(1, big));
+    world.putEntity({ id: 3, position: at(0) });
+    world.moveEntity(big, at(6));
+    world.sendSignal({ id: 5, position: at(0), range: 10 });
+    world.commit();
+    world.removeEntity(3);
+    world.moveEntity(big, at(1e6));
+    const { commit, deltas: [delta] } = await world.endFrame(60_000, 100);
+    assert.deepEqual([commit, delta.left, delta.entered, delta.updates, delta.signals],
+      [3n, ids(big), ids(), ids(), ids(5)]);
+    assert.equal(world.caughtUp, true);
+    await assert.rejects(world.endFrame(1, 99), refusal(StatusCode.InvalidArgument, /time/));
+    await assert.rejects(world.endFrame(), /timeoutMs must be a number/);
+    assert.equal(world.progress().committed, 3n);
+  });
 }
+
+test('an embedded world is synchronous, unless it asks for a thread', async (t) => {
+  const threads = () => readdirSync('/proc/self/task').length;
+  const threadsFor = async (options) => {
+    const before = threads();
+    for (let i = 0; i < 20; ++i) await withPlayer(t, openEmbedded({}, options));
+    return threads() - before;
+  };
+  assert.ok(await threadsFor({}) < 10);
+  assert.ok(await threadsFor({ synchronous: false }) > 10);
+});
+
+test('endFrame gives null while the server is frozen, and then the last call gets the answer', async (t) => {
+  const server = await startServer(t);
+  const world = await withPlayer(t, openRemote('frozen', {}, { address: server.address }));
+  await world.endFrame(60_000);
+  await server.freeze();
+  world.moveEntity(big, at(1e6));
+  assert.equal(await world.endFrame(20), null);
+  const frames = [world.endFrame(60_000), world.endFrame(60_000)];
+  server.thaw();
+  const [overtaken, last] = await Promise.all(frames);
+  assert.deepEqual([overtaken, last.commit, last.deltas[0].left], [null, 4n, ids(big)]);
+});
+
+test('a record is read as property access would read it', async (t) => {
+  const world = await withPlayer(t, openEmbedded());
+  class Chest {
+    id = 3;
+    #holder = 8;
+    get privateTo() { return this.#holder; }
+    get isOpen() { return false; }
+    get position() { return new (class { x = 1; y = 0; get z() { return 0; } })(); }
+    unlock() {}
+  }
+  const fields = { id: 3, privateTo: 8, position: at(1) };
+  const records = [
+    new Chest(), new (class extends Chest {})(), Object.create(fields), Object.assign(Object.create(null), fields),
+    new Proxy({}, { get: (_, name) => fields[name] }),
+    Object.defineProperty({ id: 3, position: at(1) }, 'privateTo', { value: 8 }),
+    { id: 3, position: at(1), get privateTo() { return world.putEntity({ id: 4, hidden: true }) ?? 8; } },
+  ];
+  for (const record of records) {
+    world.removeEntity(3);
+    world.putEntity(record);
+    assert.deepEqual(world.getEntity(3), { id: 3n, privateTo: 8n, position: at(1) });
+  }
+  world.updateConnection(big - 1n, { viewers: [Object.create({ viewTarget: 1, radius: 2 })] });
+  assert.deepEqual((await tick(world)).deltas[0].entered, ids(1));
+});
+
+test('what cannot be a record is refused', async (t) => {
+  const world = await withPlayer(t, openEmbedded());
+  const hidden = { hidden: true };
+  for (const record of [
+    new Map([['hidden', true]]), new Set(['hidden']), Promise.resolve(hidden), [hidden], () => hidden, new Date(),
+    new Uint8Array(0), 'hidden', null, { *[Symbol.iterator]() { yield ['hidden', true]; } },
+  ]) {
+    assert.throws(() => world.updateEntity(1, record), /entity must be an object/);
+    assert.throws(() => world.updateEntity(1, { lookout: record }), /entity.lookout must be an object/);
+  }
+  assert.throws(() => world.updateEntity(1, Object.create({ hiden: true })), /no field called hiden/);
+  assert.throws(() => world.updateEntity(1, new (class { get private_to() { return 8; } })()), /called private_to/);
+  assert.throws(() => world.updateConnection(big - 1n, { blocked: new DataView(ids(1).buffer) }), /an array/);
+  assert.throws(() => world.moveEntities([], new Map([[1, at(0)]])), /xyz must be an array/);
+  await assert.rejects(openEmbedded(new Map([['leaveMargin', 1]])), /config must be an object/);
+});
+
+test('an ended world says so though no commit is outstanding', async (t) => {
+  const world = await openEmbedded({}, { maxEntities: 1, synchronous: true });
+  t.after(() => world.close());
+  const ended = refusal(StatusCode.ResourceExhausted, /max_entities/);
+  for (const id of [1, 2]) world.putEntity({ id });
+  assert.throws(() => world.commit(), ended);
+  assert.throws(() => world.poll(), ended);
+  await assert.rejects(world.wait(0), ended);
+  await assert.rejects(world.answers(0).next(), ended);
+});
+
+test('300 worlds open, wait and close on a frozen server, and leave the thread pool free', async (t) => {
+  const server = await startServer(t);
+  const worlds = await Promise.all(Array.from({ length: 300 }, (_, i) =>
+    openRemote(`world-${i}`, {}, { address: server.address })));
+  await Promise.all(worlds.map(tick));
+  await server.freeze();
+  const waits = worlds.map(tick);
+  const medianStatMs = async () => {
+    const times = [];
+    for (let i = 0; i < 21; ++i) {
+      const start = performance.now();
+      await stat('.');
+      times.push(performance.now() - start);
+    }
+    return times.sort((a, b) => a - b)[10];
+  };
+  const whileWaiting = await medianStatMs();
+  const closings = worlds.map((world) => world.close());
+  const whileClosing = await medianStatMs();
+  t.diagnostic(`fs.stat: ${whileWaiting.toFixed(2)} ms, and ${whileClosing.toFixed(2)} ms while they close`);
+  await Promise.all([...waits, ...closings]);
+  assert.ok(Math.max(whileWaiting, whileClosing) < 100);
+});
 
 test('a record comes back as it was put, and an update keeps the rest', async (t) => {
   const world = await withPlayer(t, openEmbedded());
@@ -136,7 +259,7 @@ test('the event loop runs while a wait and a question are open, and closing ends
 
 test('a world that is collected ends its thread', async () => {
   const threads = () => readdirSync('/proc/self/task').length;
-  let worlds = await Promise.all(Array.from({ length: 30 }, () => openEmbedded()));
+  let worlds = await Promise.all(Array.from({ length: 30 }, () => ways.threaded()));
   worlds.forEach((world) => world.commit());
   const before = threads();
   worlds = null;
@@ -148,7 +271,7 @@ test('a world that is collected ends its thread', async () => {
 });
 
 const leaveOpen = `import('ambit').then(async ({ openEmbedded, openRemote }) => {
-  const worlds = [await openEmbedded(), await openRemote('left-open', {}, { address: '${nowhere}' })];
+  const worlds = [await openEmbedded({}, { synchronous: false }), await openRemote('left-open', {}, { address: '${nowhere}' })];
   worlds.forEach((world) => world.commit());
   void worlds[1].wait(1e9);`;
 
@@ -159,6 +282,43 @@ test('a process or a worker may end with its worlds open', async () => {
   const worker = new Worker(`${leaveOpen} require('worker_threads').parentPort.postMessage(0); })`, { eval: true });
   await once(worker, 'message');
   assert.equal(await worker.terminate(), 1);
+});
+
+test('the end of a process or a worker deletes its worlds from the server', async (t) => {
+  const server = await startServer(t);
+  const play = `const ambit = await import('ambit');
+    const open = (name) => ambit.openRemote(name + crypto.randomUUID(), {}, { address: '${server.address}' });
+    const [idle, waiting] = [await open('idle'), await open('waiting')];
+    for (const world of [idle, waiting]) {
+      world.commit();
+      await world.wait(60_000);
+    }
+    globalThis.kept = [idle, waiting];
+    waiting.commit();
+    void waiting.wait(60_000);
+    void open('opening');`;
+  const inWorker = `(async () => { ${play}
+    require('worker_threads').parentPort.postMessage(0); setInterval(() => {}, 1000); })()`;
+  const run = (code) => promisify(execFile)(process.execPath, ['--eval', `(async () => { ${code} })()`]);
+  const endings = {
+    'worker.terminate()': async () => {
+      const worker = new Worker(inWorker, { eval: true });
+      await once(worker, 'message');
+      await worker.terminate();
+    },
+    'process.exit()': () => run(`${play} process.exit(0);`),
+    'process.exit() beside a worker': () => run(`new (require('worker_threads').Worker)(${JSON.stringify(inWorker)},
+      { eval: true }).on('message', () => process.exit(0));`),
+    'an exception': () => assert.rejects(run(`${play} throw new Error('the game broke');`), /the game broke/),
+    'the last line': () => run(play),
+  };
+  let deleted = 0;
+  for (const [ending, end] of Object.entries(endings)) {
+    await end();
+    const now = await server.metric('ambit_worlds_ended_total{cause="deleted"}');
+    assert.ok(now >= deleted + 2, `${ending} deleted ${now - deleted} worlds`);
+    deleted = now;
+  }
 });
 
 test('smoothing runs on to the next update, and takes the short way round', () => {
