@@ -87,7 +87,7 @@ ABSL_FLAG(size_t, max_streams, Invocation().options.max_streams, "Open tick stre
 ABSL_FLAG(size_t, max_pending_calls, Invocation().options.max_pending_calls,
           "Ticks, and questions, waiting for one world.");
 ABSL_FLAG(size_t, max_memory_bytes, Invocation().options.max_memory_bytes,
-          "Refuse new worlds past this. 0: 80% of the container's or machine's memory.");
+          "Refuse new worlds and maps past this. 0: 80% of the container's or machine's memory.");
 ABSL_FLAG(Period, world_idle_timeout, Period{Invocation().options.world_idle_timeout},
           "Discard a world unused so long. 0: never.");
 ABSL_FLAG(Period, writer_timeout, Period{Invocation().options.writer_timeout},

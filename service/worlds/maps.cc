@@ -156,6 +156,8 @@ absl::StatusOr<Maps::Stored> Maps::Upload::Build(const std::string& name, absl::
                     {"triangles", stored.map->triangles_kept()},
                     {"bytes", stored.map->bytes()},
                     {"bytes_to_prepare", claim_.bytes()}});
+  if (stored.map->joints_missed())
+    maps_.log_.Write(LogLevel::kWarning, "map_joints_missed", {{"map", name}});
   const std::lock_guard lock(maps_.mutex_);
   maps_.maps_[name] = {stored, Clock::now()};
   return stored;

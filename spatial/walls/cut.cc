@@ -135,6 +135,7 @@ Polygons<Vector3> CutAtContacts(const Polygons<Vector3>& polygons, Meter& meter)
     Cut(std::move(whole), polygons.sheet(p), allowance, meter, bytes, pieces);
     if (!meter.status().ok()) return {};
   }
+  if (allowance.spent()) meter.NoteJointsMissed();
   return pieces;
 }
 

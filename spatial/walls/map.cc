@@ -78,8 +78,10 @@ absl::StatusOr<std::shared_ptr<const Map>> Map::Build(const MapGeometry& geometr
   std::ranges::transform(geometry.doors, door_ids.begin(), &MapDoor::id);
   std::ranges::sort(door_ids);
 
-  Meter meter(std::move(supervisor));
-  if (!meter.Allows(BytesToRead(MapSize::Of(geometry)))) return meter.status();
+  const MapSize size = MapSize::Of(geometry);
+  Meter meter((64 << 20) + 8'000 * size.corners / 3 + 100 * size.coordinates / 3,
+              std::move(supervisor));
+  if (!meter.Allows(BytesToRead(size))) return meter.status();
   Mesh mesh = DistinctTriangles(geometry, lattice, door_ids);
   const size_t triangles_kept = mesh.polygons.size();
   Polygons<Vector3> polygons = MergeCoplanar(std::move(mesh), meter);
@@ -90,6 +92,7 @@ absl::StatusOr<std::shared_ptr<const Map>> Map::Build(const MapGeometry& geometr
   std::shared_ptr<Map> map(new Map(lattice, mesh));
   map->door_ids_ = std::move(door_ids);
   map->triangles_kept_ = triangles_kept;
+  map->joints_missed_ = meter.joints_missed();
   return map;
 }
 

@@ -17,7 +17,7 @@ namespace ambit::walls {
 class Map {
  public:
   // The same geometry gives the same map on every CPU. Refuses what Validate does, and what
-  // needs over Meter::kMostBytes.
+  // needs over 64 MiB, plus 8,000 bytes a triangle and 100 a vertex.
   static absl::StatusOr<std::shared_ptr<const Map>> Build(const MapGeometry& geometry,
                                                           Supervisor supervisor = nullptr);
   static std::shared_ptr<const Map> Empty(double units_per_meter);
@@ -32,6 +32,8 @@ class Map {
   std::optional<std::uint32_t> FindDoor(std::uint64_t id) const;
 
   size_t triangles_kept() const { return triangles_kept_; }  // Neither degenerate nor repeated.
+  // Whether so much overlaps that its largest faces were not joined to the rest. It leaks there.
+  bool joints_missed() const { return joints_missed_; }
   size_t bytes() const;
 
  private:
@@ -42,6 +44,7 @@ class Map {
   FaceTree faces_;
   std::vector<std::uint64_t> door_ids_;
   size_t triangles_kept_ = 0;
+  bool joints_missed_ = false;
 };
 
 }  // namespace ambit::walls

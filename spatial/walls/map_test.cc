@@ -68,7 +68,10 @@ MapGeometry Tangle(std::uint32_t triangles) {
 }
 
 TEST(Map, StaysSmallWhenEveryTriangleCrossesEveryOther) {
-  EXPECT_LT(Map::Build(Tangle(3'000)).value()->surface().face_count(), 50'000);
+  const auto map = Map::Build(Tangle(3'000)).value();
+  EXPECT_LT(map->surface().face_count(), 50'000);
+  EXPECT_TRUE(map->joints_missed());
+  EXPECT_FALSE(Map::Build(Tangle(20)).value()->joints_missed());
 }
 
 TEST(Map, StopsAtWhicheverReportItsSupervisorRefuses) {
@@ -91,9 +94,9 @@ TEST(Map, StopsAtWhicheverReportItsSupervisorRefuses) {
 }
 
 TEST(Meter, HasALimitWithoutASupervisor) {
-  Meter meter(nullptr);
-  EXPECT_TRUE(meter.Allows(Meter::kMostBytes, /*work=*/1));
-  EXPECT_FALSE(meter.Allows(Meter::kMostBytes + 1, /*work=*/1));
+  Meter meter(1'000, nullptr);
+  EXPECT_TRUE(meter.Allows(1'000, /*work=*/1));
+  EXPECT_FALSE(meter.Allows(1'001, /*work=*/1));
   EXPECT_TRUE(absl::IsResourceExhausted(meter.status()));
 }
 

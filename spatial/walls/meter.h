@@ -17,9 +17,8 @@ using Supervisor = std::function<absl::Status(size_t bytes)>;
 // Follows the memory and the work of one preparation. It can only stop it, never change the map.
 class Meter {
  public:
-  static constexpr size_t kMostBytes = size_t{6} << 30;
-
-  explicit Meter(Supervisor supervisor) : supervisor_(std::move(supervisor)) {}
+  Meter(size_t most_bytes, Supervisor supervisor)
+      : most_bytes_(most_bytes), supervisor_(std::move(supervisor)) {}
 
   // Whether a step may go on, and hold `bytes` with its input. `work` is what it has done since it
   // last asked, in the units of an Allowance. After a no, its result is not used.
@@ -34,22 +33,28 @@ class Meter {
     work_ = 0;
     // With some to spare, so that a growing list is not reported for each element.
     if (bytes > granted_bytes_)
-      granted_bytes_ = std::min(kMostBytes, bytes + std::min<size_t>(bytes / 8, 1 << 20));
-    if (bytes > kMostBytes) {
-      status_ = absl::ResourceExhaustedError(
-          absl::StrCat("map: preparing it needs over ", kMostBytes, " bytes, which is the limit"));
+      granted_bytes_ = std::min(most_bytes_, bytes + std::min<size_t>(bytes / 8, 1 << 20));
+    if (bytes > most_bytes_) {
+      status_ = absl::ResourceExhaustedError(absl::StrCat(
+          "map: preparing it needs over ", most_bytes_,
+          " bytes, which is the limit for its size; too many of its triangles cross each other"));
     } else if (supervisor_) {
       status_ = supervisor_(granted_bytes_);
     }
     return status_.ok();
   }
 
+  // A step has spent its Allowance, and so passed over some joints.
+  void NoteJointsMissed() { joints_missed_ = true; }
+  bool joints_missed() const { return joints_missed_; }
   const absl::Status& status() const { return status_; }
 
  private:
+  const size_t most_bytes_;
   const Supervisor supervisor_;
   size_t granted_bytes_ = 0;
   size_t work_ = 0;
+  bool joints_missed_ = false;
   absl::Status status_;
 };
 

@@ -121,6 +121,7 @@ Mesh Weld(const Polygons<Vector3>& polygons, Meter& meter) {
     DropSpikes(outline);
     if (outline.size() >= 3) mesh.polygons.Add(outline, polygons.sheet(p));
   }
+  if (allowance.spent()) meter.NoteJointsMissed();
   return mesh;
 }
 
