@@ -40,11 +40,15 @@ finish() {
   unset "pid[$1]"
 }
 
-# await WHAT COMMAND...: repeats the command until it succeeds.
+# await WHAT COMMAND...: repeats the command until it succeeds, and only while the process named
+# by `watched`, if any, is running.
+watched=
 await() {
   local deadline=$((SECONDS + 90))
   until "${@:2}" >/dev/null 2>&1; do
     ((SECONDS < deadline)) || fail "gave up waiting for $1"
+    [[ -z $watched ]] || kill -0 "${pid[$watched]}" 2>/dev/null ||
+      fail "$watched ended while waiting for $1"
     sleep 0.2
   done
 }
@@ -56,13 +60,27 @@ refuses() {
   [[ $output == *"$1"* ]] || fail "expected \"$1\", but got: $output"
 }
 
-# reserve_ports NAME...: sets port[NAME]. They lie below the range that the kernel gives to
-# outgoing connections, so they stay free until a server wants them.
-next_port=$((10000 + RANDOM % 20000))
+# Each run locks a block of ports until it ends, since one that is free now may be bound only later.
+# They lie below the range that the kernel gives to outgoing connections.
+lock_ports() {
+  local lock
+  for ((next_port = 10000; next_port < 30000; next_port += 200)); do
+    mkdir -p "/tmp/ambit-ports-$next_port"
+    exec {lock}<"/tmp/ambit-ports-$next_port"
+    end_of_ports=$((next_port + 200))
+    flock --nonblock "$lock" && return
+    exec {lock}<&-
+  done
+  fail "other runs hold every block of ports"
+}
+lock_ports
+
+# reserve_ports NAME...: sets port[NAME].
 reserve_ports() {
   local name
   for name in "$@"; do
     while grep -qs "$(printf ':%04X ' "$next_port")" /proc/net/tcp{,6}; do ((++next_port)); done
+    ((next_port < end_of_ports)) || fail "too few ports below $end_of_ports are free"
     port[$name]=$((next_port++))
   done
 }

@@ -21,7 +21,8 @@ start_proxy() {
     done
     echo "peers proxies"
     for name in "${proxies[@]}"; do echo "peer $name 127.0.0.1:${port[$name-peer]}"; done
-    printf 'global\nstats socket %s level admin\n' "$scratch/$1.sock"
+    # By default, HAProxy would share a port that another has, and each would get some calls.
+    printf 'global\nnoreuseport\nstats socket %s level admin\n' "$scratch/$1.sock"
   } >"$scratch/$1.cfg"
   PROXY_LISTEN=127.0.0.1:${port[$1]} PROXY_HTTP_LISTEN=127.0.0.1:${port[$1-http]} \
     start "$1" haproxy -db -L "$1" -f "$scratch/$1.cfg"

@@ -21,11 +21,14 @@ call() {
   grpcurl -plaintext -max-time 30 -import-path proto -proto ambit/v1/interest.proto \
     -H "ambit-world: $world" -d "${3:-"{}"}" "127.0.0.1:${port[$1]}" "ambit.v1.InterestService/$2"
 }
-# all_play_on SERVER...: sets `home` to the one on which four zones are past their loads.
+# all_play_on SERVER...: sets `home` to the one on which four zones are past their loads, and have
+# clocks past `since`. A replica that they have left lists them for a while, at their old times.
+since=0
 all_play_on() {
   for home in "$@"; do
-    call "$home" ListWorlds | jq --exit-status '[.worlds[]?.writers[].status |
-      select(.state == "WRITER_STATE_PLAYING" and (.tick | tonumber) > 5)] | length == 4' && return
+    call "$home" ListWorlds | jq --exit-status --argjson since "$since" '[.worlds[]?.writers[].status |
+      select(.state == "WRITER_STATE_PLAYING" and (.tick | tonumber) > 5 and .time > $since)] |
+      length == 4' && return
   done
   return 1
 }
@@ -42,6 +45,7 @@ play() {
     >"$scratch/report.json"
 }
 start match play
+watched=match
 await "the zones to load" all_play_on a b
 world=$(call "$home" ListWorlds | jq --raw-output '.worlds[0].world')
 config='{"tick_rate": 10}'
@@ -70,6 +74,7 @@ sleep 1 # Until no zone lists those two.
 all_play_on "$other" >/dev/null || fail "the zones did not stay on the draining replica"
 echo "ok: a draining replica takes joins, and a refused one moves nothing"
 
+since=$(call "$other" ListWorlds | jq '[.worlds[].writers[].status.time // 0] | max')
 stop "$other"
 await "the zones to move together" all_play_on "$first" c
 finish match
