@@ -29,7 +29,8 @@ function worldList(worlds, targetFlags) {
 export function home(worlds, {target_flags: targetFlags, recordings, more_recordings: more}) {
   const sections = [el('section', ...worldList(worlds, targetFlags))];
   if (recordings.length === 0) return sections;
-  return [...sections, el('section', el('h2', more ? `Recordings (the latest ${recordings.length})` : 'Recordings'),
+  const title = more ? `Recordings (the latest ${recordings.length})` : 'Recordings';
+  return [...sections, el('section', el('h2', title),
       table(['File', 'World', 'Size'], recordings.map((one) =>
         [one.name, link(one.name, {recording: one.name, tick: '1'}), one.world, bytes(one.bytes)]), 2))];
 }
