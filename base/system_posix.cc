@@ -1,3 +1,4 @@
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -28,6 +29,10 @@ void* MapPages(size_t bytes) {
 
 void UnmapPages(void* block, size_t bytes) { munmap(block, InWholePages(bytes)); }
 
-int ProcessId() { return getpid(); }
+// Asking the kernel would take longer than many of the calls that need to know.
+int ProcessId() {
+  static int id = (pthread_atfork(nullptr, nullptr, [] { id = getpid(); }), getpid());
+  return id;
+}
 
 }  // namespace ambit

@@ -1,8 +1,7 @@
 ambit_library(ambit_client
-  SOURCES core/answered_sets.cc core/backlog.cc core/held_sets.cc core/net_deltas.cc
-          core/records.cc core/signal_ages.cc core/tick_builder.cc
-          thread/loader.cc thread/mailbox.cc thread/session.cc thread/sole_exchange.cc
-          thread/threaded_backend.cc thread/writer_exchange.cc
+  SOURCES core/answer_queue.cc core/backlog.cc core/core.cc core/driver.cc core/ledger.cc
+          core/mailbox.cc core/mirror.cc core/net.cc core/records.cc core/signal_ages.cc
+          core/tick_builder.cc
           world_client.cc c/calls.cc c/handle.cc c/lists.cc c/questions.cc c/table.cc
   PUBLIC ambit_model absl::btree absl::flat_hash_map absl::flat_hash_set Threads::Threads)
 target_compile_definitions(ambit_client PUBLIC AMBIT_BUILDING)
@@ -40,8 +39,7 @@ function(ambit_client_library kind)
 endfunction()
 
 ambit_client_library(embedded
-  SOURCES embedded/answer_queue.cc embedded/embedded_backend.cc embedded/embedded_transport.cc
-          embedded/open.cc embedded/shared_maps.cc embedded/synchronous_backend.cc
+  SOURCES embedded/local_engine.cc embedded/open.cc embedded/shared_maps.cc
   PRIVATE ambit_relevancy ambit_walls absl::node_hash_map)
 
 # Ambit::embedded_static: the same objects in one archive, which compiles nothing again.
@@ -52,7 +50,7 @@ add_library(ambit_embedded_static STATIC ${parts})
 add_library(Ambit::embedded_static ALIAS ambit_embedded_static)
 target_compile_definitions(ambit_embedded_static INTERFACE AMBIT_STATIC)
 target_link_libraries(ambit_embedded_static PUBLIC ambit_headers PRIVATE
-  absl::flat_hash_map absl::statusor absl::str_format hwy::hwy TBB::tbb Threads::Threads)
+  absl::cord absl::flat_hash_map absl::statusor absl::str_format hwy::hwy TBB::tbb Threads::Threads)
 set_target_properties(ambit_embedded_static PROPERTIES
   EXPORT_NAME embedded_static LINKER_LANGUAGE CXX)
 
@@ -62,13 +60,16 @@ set(tests c/fields_test.cc c/runtimes_test.cc core/tick_builder_test.cc smoothin
 set(tested ambit_client_embedded ambit_answer_checker)
 if(AMBIT_WITH_GRPC)
   ambit_client_library(remote
-    SOURCES remote/channel.cc remote/grpc_transport.cc remote/open.cc remote/refusals.cc
+    SOURCES remote/calls.cc remote/channel.cc remote/grpc_transport.cc remote/handovers.cc
+            remote/open.cc remote/remote_engine.cc remote/retries.cc remote/tick_parts.cc
+            remote/tick_stream.cc
     PRIVATE ambit_files ambit_proto)
   set(recorder recorded/open.cc recorded/tick_file.cc)
   ambit_client_library(recorded
     SOURCES ${recorder} PRIVATE ambit_client_embedded ambit_lite_recording)
   list(APPEND tests ${recorder} recorded/recorded_test.cc)
-  list(APPEND tests remote/failover_test.cc remote/remote_test.cc remote/signals_test.cc
+  list(APPEND tests remote/failover_test.cc remote/remote_test.cc remote/safety_test.cc
+       remote/signals_test.cc
        remote/walls_test.cc remote/writers_test.cc testing/zones.cc)
   list(APPEND tested ambit_proto ambit_client_remote ambit_service)
 endif()

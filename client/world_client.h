@@ -1,24 +1,27 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "client/backend.h"
+#include "ambit/answer.h"
+#include "client/core/driver.h"
 #include "model/validate.h"
 
 namespace ambit::client {
 
-// What the C interface calls. It checks each call, gathers them into a tick, and gives that to a
-// Backend. ambit/client.h has the contract of each function.
+// The game's side of a client, which the C interface calls. It checks each call, gathers them into
+// a commit, and gives the game its answers. ambit/client.h has the contract of each function.
 class WorldClient {
  public:
-  WorldClient(const WorldConfig& config, std::unique_ptr<Backend> backend)
+  WorldClient(const WorldConfig& config, bool is_writer, Driver driver)
       : tick_rate_(WithDefaults(config).tick_rate),
         reports_occluded_(config.line_of_sight && config.line_of_sight->report_occluded),
-        backend_(std::move(backend)) {}
+        is_writer_(is_writer),
+        driver_(std::move(driver)) {}
 
   absl::Status Put(Entity entity);
   absl::Status Put(Connection connection);
@@ -28,7 +31,7 @@ class WorldClient {
     if (id == 0 || !IsValidPosition(to)) [[unlikely]] {
       return ValidateMove(id, to);
     }
-    calls_.Move(id, to);
+    calls_->Move(id, to);
     return absl::OkStatus();
   }
   absl::Status MoveEntities(std::span<const EntityId> ids, std::span<const double> xyz);
@@ -38,52 +41,54 @@ class WorldClient {
   absl::Status MarkChanged(EntityId id);
   absl::Status ForceUpdate(EntityId id);
   void ReportLoss(ConnectionId connection, std::span<const EntityId> entities) {
-    calls_.ReportLoss(connection, entities);
+    calls_->ReportLoss(connection, entities);
   }
   absl::Status SendSignal(const Signal& signal);
   absl::Status SetDoor(std::uint64_t id, bool open);
+  // For the warnings of the next answer that is taken.
+  void NoteRefused(std::string message);
 
-  absl::Status Commit(std::optional<double> time);
-  const Answer* Wait(Clock::time_point deadline);
-  void AwaitAnswer(Clock::time_point deadline) { backend_->AwaitAnswer(deadline); }
-  void SetWaker(Waker waker) { backend_->SetWaker(waker); }
+  // EndFrame is a commit that `ends_frame`, and then a wait for the answer that is `current`.
+  absl::Status Commit(std::optional<double> time, bool ends_frame);
+  const Answer* Wait(Clock::time_point deadline, bool current);
+  void AwaitAnswer(Clock::time_point deadline);  // Any thread may call this one.
 
-  bool IsRelevant(ConnectionId connection, EntityId entity) {
-    return backend_->IsRelevant(connection, entity);
-  }
-  std::vector<EntityId> RelevantSet(ConnectionId id) { return backend_->RelevantSet(id); }
-  std::vector<ConnectionId> Observers(EntityId id) { return backend_->Observers(id); }
+  Ledger& ledger() { return driver_.core().ledger(); }
+  Mailbox& mailbox() { return driver_.core().mailbox(); }
   std::span<const EntityId> Occluded(ConnectionId id) const;
-  Progress progress() const;
-  absl::Status status() const { return backend_->status(); }
-
+  Progress progress();
   absl::Status Get(EntityId id, Entity& entity);
   absl::Status Get(ConnectionId id, Connection& connection);
-  OpenQuestion Explain(ConnectionId connection, EntityId entity, Clock::time_point deadline) {
-    return backend_->Explain(connection, entity, deadline);
-  }
-  OpenQuestion QueryRegion(const Region& valid, Clock::time_point deadline) {
-    return backend_->QueryRegion(valid, deadline);
-  }
+  void Ask(std::shared_ptr<Question> question);
 
  private:
   absl::Status CallWithId(void (TickBuilder::*call)(std::uint64_t), const char* field,
                           std::uint64_t id);
-  void KeepOccluded(const Answer& answer);
   template <typename Record>
   absl::Status ApplyCalls(const char* kind, std::uint64_t id, std::optional<Record> committed,
                           Record& record);
+  std::span<const ConnectionDelta> WithoutRemoved(const QueuedAnswer& taken);
+  void KeepOccluded(const QueuedAnswer& taken);
 
   const double tick_rate_;
   const bool reports_occluded_;
-  const std::unique_ptr<Backend> backend_;
-  TickBuilder calls_;  // Since the last commit.
+  const bool is_writer_;
+  Driver driver_;
+
+  std::unique_ptr<TickBuilder> calls_ = std::make_unique<TickBuilder>();  // Since the last commit.
   double clock_ = 0;
   std::uint64_t committed_ = 0;
-  CommitStamp answered_{0, Clock::now()};
+  std::uint64_t last_removal_ = 0;        // The last commit that removes a connection, or will.
+  std::atomic<std::uint64_t> frame_ = 0;  // The last commit, if it ends a frame.
+  std::vector<Warning> refused_;          // At most one.
+
+  // Of the last answer taken.
+  Answer answer_;
+  Clock::time_point answer_made_ = Clock::now();
+  std::vector<ConnectionDelta> deltas_;
+  std::vector<Warning> warnings_;
   std::uint64_t rebuilds_ = 0;
-  std::vector<WriterStatus> writers_;                       // Of the last answer taken.
-  std::map<ConnectionId, std::vector<EntityId>> occluded_;  // As of the last answer taken.
+  std::map<ConnectionId, std::vector<EntityId>> occluded_;
 };
 
 }  // namespace ambit::client

@@ -45,6 +45,84 @@ TEST_P(Embedded, MatchesTheReferenceHoweverCommitsMerge) {
   }
 }
 
+TEST_P(Embedded, AFrameEndsWithTheNetOfThoseMissed) {
+  const WorldConfig config{.schedule = ScheduleConfig{}};
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    SCOPED_TRACE(seed);
+    const auto world = Open(config);
+    TestGame game(*world, config, seed);
+    for (int frame = 0; frame < 24 && !HasFailure(); ++frame) {
+      for (int missed = 0; missed < frame * 7 % 12 * (frame % 2); ++missed) game.Commit();
+      game.EndFrame(/*waits=*/frame % 4 != 1);
+    }
+  }
+}
+
+// Entity 1 teleports and lingers, 2 leaves, 3 leaves and returns, and 4 to 6 enter.
+TEST_P(Embedded, AFrameSendsOnlyWhatIsDueNowWithinOneBudget) {
+  const auto world = Open({.schedule = ScheduleConfig{}});
+  const Vector3 near{100}, far{1e6};
+  world->PutConnection({.id = 7, .viewers = {{.location = Vector3{}}}, .budget_bytes = 96});
+  world->PutEntity({.id = 1, .position = near, .linger_seconds = 100});
+  for (const EntityId id : {2, 3}) world->PutEntity({.id = id, .position = near});
+  ASSERT_THAT(world->EndFrame(Patiently())->deltas[0].first_updates, ElementsAre(1, 2, 3));
+
+  const auto miss = [&](std::uint64_t signal) {
+    std::vector<EntityId> ids;
+    world->SendSignal({.id = signal, .range = 1});
+    world->Commit();
+    world->QueryRegion(Sphere{}, Patiently(), ids);  // So that it is not merged.
+  };
+  for (const EntityId id : {1, 2, 3}) world->MarkChanged(id);
+  miss(10);
+  for (const EntityId id : {4, 5, 6}) world->PutEntity({.id = id, .position = near});
+  for (const EntityId id : {1, 2, 3}) world->MoveEntity(id, far);
+  miss(11);
+  world->MoveEntity(3, near);
+
+  const Answer& answer = *world->EndFrame(Patiently());
+  EXPECT_EQ(answer.commit, 4);
+  const ConnectionDelta& delta = answer.deltas[0];
+  EXPECT_THAT(delta.left, ElementsAre(2));
+  EXPECT_THAT(delta.left_unsent, ElementsAre());
+  EXPECT_THAT(delta.entered, ElementsAre(4, 5, 6));
+  EXPECT_THAT(delta.signals, ElementsAre(10, 11));
+  EXPECT_THAT(delta.updates, ElementsAre(3, 4, 5));
+  EXPECT_THAT(delta.first_updates, ElementsAre(4, 5));
+  EXPECT_THAT(world->EndFrame(Patiently())->deltas[0].first_updates, ElementsAre(6));
+}
+
+TEST_P(Embedded, NoAnswerHasADeltaForAConnectionThatHasGoneSince) {
+  for (const int later_commits : {0, 1, 12}) {
+    const auto world = Open();
+    world->PutEntity({.id = 1, .private_to = 7});
+    world->PutEntity({.id = 2, .always_relevant = true});
+    for (const ConnectionId id : {7, 8}) world->PutConnection({.id = id, .viewers = {{}}});
+    world->Commit();
+    std::vector<EntityId> ids;
+    world->QueryRegion(Sphere{}, Patiently(), ids);
+    for (int i = 1; i < later_commits; ++i) world->Commit();
+    world->RemoveEntity(1);
+    world->RemoveConnection(7);
+    for (const ConnectionId id : {7, 8}) world->PutConnection({.id = id, .viewers = {{}}});
+    if (later_commits > 0) world->Commit();
+    EXPECT_THAT(world->Wait(Patiently())->deltas,
+                ElementsAre(testing::Field(&ConnectionDelta::connection, 8)));
+  }
+}
+
+TEST_P(Embedded, TheNextAnswerWarnsOfRefusedCalls) {
+  const auto world = Open();
+  world->MoveEntity(1, {NAN, 0, 0});
+  world->UpdateEntity(2, [](Entity&) {});
+  world->MoveEntities(std::vector<EntityId>{1}, {});
+  EXPECT_EQ(world->EndFrame(-1, Patiently()), nullptr);
+  EXPECT_THAT(
+      world->EndFrame(Patiently())->warnings,
+      ElementsAre(testing::FieldsAre(WarningKind::kCallRefused, 0, 4, HasSubstr("entity 1"))));
+  EXPECT_THAT(world->EndFrame(Patiently())->warnings, ElementsAre());
+}
+
 TEST_P(Embedded, KeepsFewAnswersForAGameThatNeverPolls) {
   const auto world = Open();
   for (int i = 0; i < 20'000; ++i) world->Commit();
@@ -227,7 +305,7 @@ TEST(Synchronous, AnswersAtOnceWithNoThread) {
     return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
   };
   const auto before = threads();
-  const auto world = OpenEmbedded({}, {.synchronous = true});
+  const auto world = OpenEmbedded({});
   for (std::uint64_t commit = 1; commit <= 3; ++commit) {
     world->Commit();
     const Answer* answer = world->Poll();

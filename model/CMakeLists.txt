@@ -1,3 +1,3 @@
 ambit_library(ambit_model
-  SOURCES limits.cc reply.cc tombstones.cc validate.cc validate_map.cc
-  PUBLIC ambit_base ambit_headers absl::hash absl::status absl::statusor absl::strings)
+  SOURCES limits.cc refusal.cc reply.cc tombstones.cc validate.cc validate_map.cc
+  PUBLIC ambit_base ambit_headers absl::cord absl::hash absl::status absl::statusor absl::strings)

@@ -6,6 +6,7 @@
 
 #include "ambit/internal/fields.h"
 #include "ambit/records.h"
+#include "model/refusal.h"
 
 namespace ambit {
 
@@ -40,6 +41,8 @@ void ApplyViewerMove(const ViewerMove& move, Camera& camera) {
 struct Loss {
   std::uint64_t connection = 0;
   std::vector<std::uint64_t> entities;
+  // The same, but these were first updates, and will be in `first_updates` again. Feature: parts.
+  std::vector<std::uint64_t> unsent;
 
   friend bool operator==(const Loss&, const Loss&) = default;
 };
@@ -56,11 +59,13 @@ struct HeldSet {
   friend bool operator==(const HeldSet&, const HeldSet&) = default;
 };
 
-// A writer that has just joined may put what it holds in several ticks.
+// A tick that is too large for one request goes in parts, each with a tick number of its own. Their
+// lists are joined, and the last part has the answer. Feature: parts.
 enum class Load {
   kUnspecified = 0,
-  kPart = 1,  // More follows. Its connections and what it lost are reported with the last.
-  kLast = 2,  // Any entity that it holds, and has not put since it joined, is removed.
+  kPart = 1,  // More follows.
+  // Also, any entity that a writer holds, and has not put since it joined, is removed.
+  kLast = 2,
 };
 
 // Any copy of this entity or connection at a lesser generation is out of date.
@@ -102,8 +107,8 @@ struct Changes {
 
   Load load = Load::kUnspecified;  // Feature: writers.
   // Generations alone decide this tick's puts. A greater one takes an id back though the writer has
-  // not been told that it lost it; a connection then needs a HeldSet. A lesser one is skipped
-  // though another writer has lately removed the id. Feature: writers.
+  // not been told that it lost it; a connection must then be removed too, or have a HeldSet. A
+  // lesser one is skipped though another writer has lately removed the id. Feature: writers.
   bool by_generation = false;
   // What this writer put, and has removed. Any other that holds an older copy loses it.
   std::vector<Tombstone> entity_tombstones{};      // Feature: writers.
@@ -111,6 +116,8 @@ struct Changes {
   // For a rebuild: TickResponse.handovers of its last few answers. Any other writer that holds an
   // older copy loses it, but the entity only goes missing. Feature: writers.
   std::vector<Tombstone> handovers{};
+
+  bool withhold_updates = false;  // The answer lists none, and all stay owed. Feature: parts.
 
   void Clear();  // Keeps the lists' memory for the next tick.
 
@@ -135,11 +142,12 @@ struct Fields<Moves> {
 
 template <>
 struct Fields<Loss> {
-  static constexpr std::size_t kCount = 2;
+  static constexpr std::size_t kCount = 3;
   template <typename Visit>
   static void ForEach(Visit visit) {
     visit(Field{1, "connection"}, &Loss::connection);
     visit(Field{2, "entities"}, &Loss::entities);
+    visit(Field{3, "unsent"}, &Loss::unsent);
   }
 };
 
@@ -166,7 +174,7 @@ struct Fields<Tombstone> {
 
 template <>
 struct Fields<Changes> {
-  static constexpr std::size_t kCount = 20;
+  static constexpr std::size_t kCount = 21;
   template <typename Visit>
   static void ForEach(Visit visit) {
     visit(Field{4, "time"}, &Changes::time);
@@ -189,6 +197,18 @@ struct Fields<Changes> {
     visit(Field{23, "entity_tombstones", "writers"}, &Changes::entity_tombstones);
     visit(Field{24, "connection_tombstones", "writers"}, &Changes::connection_tombstones);
     visit(Field{25, "handovers", "writers"}, &Changes::handovers);
+    visit(Field{26, "withhold_updates", "parts"}, &Changes::withhold_updates);
+  }
+};
+
+template <>
+struct Fields<Refusal> {
+  static constexpr std::size_t kCount = 3;
+  template <typename Visit>
+  static void ForEach(Visit visit) {
+    visit(Field{1, "cause"}, &Refusal::cause);
+    visit(Field{2, "limit_name"}, &Refusal::limit_name);
+    visit(Field{3, "limit"}, &Refusal::limit);
   }
 };
 

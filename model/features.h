@@ -34,7 +34,10 @@ inline Features AllFeatures() {
           "Viewer.radius",
           "WorldConfig.line_of_sight",
           "held_sets",
+          "holders",
           "observers",
+          "parts",
+          "refusals",
           "short_moves",
           "writers"};
   // end generated

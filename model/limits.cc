@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "ambit/internal/fields.h"
+#include "model/refusal.h"
 
 namespace ambit {
 namespace {
@@ -29,14 +30,15 @@ absl::Status CheckEachList(const char* kind, const Record& record, const Limits&
 
 absl::Status Exceeded(std::string_view what, size_t count, size_t limit, const char* name,
                       const char* set_by) {
-  return absl::ResourceExhaustedError(absl::StrCat(
-      std::string(what), " ", count, ", over the limit of ", limit, " (", set_by, name, ")"));
+  std::string message = absl::StrCat(std::string(what), " ", count, ", over the limit of ", limit);
+  if (*name != '\0') absl::StrAppend(&message, " (", set_by, name, ")");
+  return WithRefusal(absl::ResourceExhaustedError(message),
+                     {RefusalCause::kOverLimit, name, limit});
 }
 
 absl::Status CheckSignalCount(size_t count) {
   if (count <= kMostSignals) return absl::OkStatus();
-  return absl::ResourceExhaustedError(
-      absl::StrCat("signals: the tick would have ", count, ", over the limit of ", kMostSignals));
+  return Exceeded("signals: the tick would have", count, kMostSignals);
 }
 
 absl::Status CheckLists(const Entity& entity, const Limits& limits) {

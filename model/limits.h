@@ -23,9 +23,6 @@ struct Limits {
   const char* set_by = "--";
 };
 
-// For a server that has not yet said how large a record may be.
-inline constexpr Limits kAnyLists{.max_viewers = SIZE_MAX, .max_list_length = SIZE_MAX};
-
 // Entities removed in a tick hold their place until it ends, so this is half of what fits.
 inline constexpr size_t kMostEntities = 16'000'000;
 
@@ -37,9 +34,9 @@ inline constexpr size_t kMostWaitingSignals = 4'096;
 inline constexpr size_t kMostSignals = 65'536;
 absl::Status CheckSignalCount(size_t count);
 
-// RESOURCE_EXHAUSTED: "`what` `count`, over the limit of `limit` (--`name`)". The client library
-// reads the end of this from servers of every release.
-absl::Status Exceeded(std::string_view what, size_t count, size_t limit, const char* name,
+// RESOURCE_EXHAUSTED: "`what` `count`, over the limit of `limit` (--`name`)". `name` is empty if
+// nothing raises the limit.
+absl::Status Exceeded(std::string_view what, size_t count, size_t limit, const char* name = "",
                       const char* set_by = "--");
 
 absl::Status CheckLists(const Entity& entity, const Limits& limits);

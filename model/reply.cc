@@ -4,17 +4,39 @@
 
 namespace ambit {
 
-void Reply::Clear() {
+void ReplyLists::Clear() {
   deltas.clear();
   warnings.clear();
   taken_entities.clear();
   taken_connections.clear();
   writers.clear();
   handovers.clear();
+}
+
+void Reply::Clear() {
+  ReplyLists::Clear();
   joined_.clear();
   lists_.reset();
   const std::span<char> block = scratch_.Fit(std::exchange(used_, 0));
   lists_.emplace(block.data(), block.size());
+}
+
+template <typename Item>
+std::span<const Item> Reply::Keep(std::span<const Item> items) {
+  if (items.empty()) return {};
+  used_ += items.size_bytes() + alignof(Item);
+  auto* const copy = static_cast<Item*>(lists_->allocate(items.size_bytes(), alignof(Item)));
+  return {copy, std::ranges::copy(items, copy).out};
+}
+
+void Reply::Assign(const ReplyLists& lists) {
+  Clear();
+  for (const ConnectionDelta& delta : lists.deltas) Add(delta);
+  warnings = lists.warnings;
+  taken_entities = lists.taken_entities;
+  taken_connections = lists.taken_connections;
+  writers = lists.writers;
+  handovers = lists.handovers;
 }
 
 void Reply::Add(const ConnectionDelta& piece) {

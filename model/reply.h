@@ -13,32 +13,32 @@
 
 namespace ambit {
 
-// What the engine said to one tick. It owns the lists that its deltas view.
-class Reply {
- public:
-  Reply() { Clear(); }
+// What the engine says to one tick, as in TickResponse. The deltas view memory of something else.
+struct ReplyLists {
+  void Clear();  // Keeps the memory for the next tick.
 
-  // Keeps the memory for the next tick.
-  void Clear();
-  // Copies `piece`, and joins it to the last delta if that is of the same connection.
-  void Add(const ConnectionDelta& piece);
-  // A copy that lasts until Clear.
-  template <typename Item>
-  std::span<const Item> Keep(std::span<const Item> items) {
-    if (items.empty()) return {};
-    used_ += items.size_bytes() + alignof(Item);
-    auto* const copy = static_cast<Item*>(lists_->allocate(items.size_bytes(), alignof(Item)));
-    return {copy, std::ranges::copy(items, copy).out};
-  }
-
-  std::vector<ConnectionDelta> deltas;  // By ascending connection.
+  std::vector<ConnectionDelta> deltas;  // Only connections with news, by ascending id.
   std::vector<Warning> warnings;
   std::vector<EntityId> taken_entities;
   std::vector<ConnectionId> taken_connections;
   std::vector<WriterStatus> writers;
   std::vector<Tombstone> handovers;
+};
+
+// The same, in a buffer that owns all that its deltas view.
+class Reply : public ReplyLists {
+ public:
+  Reply() { Clear(); }
+
+  void Clear();
+  void Assign(const ReplyLists& lists);
+  // Copies `piece`, and joins it to the last delta if that is of the same connection.
+  void Add(const ConnectionDelta& piece);
 
  private:
+  template <typename Item>
+  std::span<const Item> Keep(std::span<const Item> items);
+
   Scratch scratch_;
   std::optional<std::pmr::monotonic_buffer_resource> lists_;
   size_t used_ = 0;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "model/refusal.h"
 
 namespace ambit {
 namespace {
@@ -39,8 +40,9 @@ MapSize MapSize::Of(const MapGeometry& geometry) {
 
 absl::Status MapSize::Check() const {
   const auto over = [](size_t most, const char* what) {
-    return absl::ResourceExhaustedError(
-        absl::StrCat("map: it has over ", most, what, ", which is the limit"));
+    return WithRefusal(absl::ResourceExhaustedError(
+                           absl::StrCat("map: it has over ", most, what, ", which is the limit")),
+                       {RefusalCause::kOverLimit, "", most});
   };
   if (corners > 3 * kMostMapTriangles) return over(kMostMapTriangles, " triangles");
   if (coordinates > 9 * kMostMapTriangles) return over(3 * kMostMapTriangles, " vertices");

@@ -6,7 +6,7 @@ add_custom_command(
           ambit/v1/interest.proto
   DEPENDS ambit/v1/interest.proto)
 ambit_library(ambit_proto
-  SOURCES convert.cc moves.cc ${stem}.pb.cc ${stem}.grpc.pb.cc
+  SOURCES convert.cc details.cc moves.cc ${stem}.pb.cc ${stem}.grpc.pb.cc
   PUBLIC ambit_model gRPC::grpc++ protobuf::libprotobuf)
 target_include_directories(ambit_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
 
@@ -21,7 +21,7 @@ add_custom_command(
           ambit/v1/interest.proto
   DEPENDS ambit/v1/interest.proto)
 ambit_library(ambit_lite_messages
-  SOURCES convert.cc moves.cc ${lite}.pb.cc PUBLIC ambit_model protobuf::libprotobuf)
+  SOURCES convert.cc details.cc moves.cc ${lite}.pb.cc PUBLIC ambit_model protobuf::libprotobuf)
 target_include_directories(ambit_lite_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}/lite>)
 ambit_library(ambit_lite_stubs SOURCES ${lite}.grpc.pb.cc PUBLIC ambit_lite_messages gRPC::grpc++)
 

@@ -520,11 +520,13 @@ void FromProto(const v1::PutMapRequest& from, MapGeometry& to) {
 void ToProto(const Loss& from, v1::Loss& to) {
   to.set_connection(from.connection);
   Pack(from.entities, *to.mutable_entities());
+  Pack(from.unsent, *to.mutable_unsent());
 }
 
 void FromProto(const v1::Loss& from, Loss& to) {
   to.connection = from.connection();
   Unpack(from.entities(), to.entities);
+  Unpack(from.unsent(), to.unsent);
 }
 
 void ToProto(const HeldSet& from, v1::HeldSet& to) {
@@ -570,6 +572,7 @@ void ToProto(const Changes& from, v1::TickRequest& to) {
   EachToProto(from.entity_tombstones, *to.mutable_entity_tombstones());
   EachToProto(from.connection_tombstones, *to.mutable_connection_tombstones());
   EachToProto(from.handovers, *to.mutable_handovers());
+  to.set_withhold_updates(from.withhold_updates);
 }
 
 void FromProto(const v1::TickRequest& from, Changes& to) {
@@ -593,6 +596,19 @@ void FromProto(const v1::TickRequest& from, Changes& to) {
   EachFromProto(from.entity_tombstones(), to.entity_tombstones);
   EachFromProto(from.connection_tombstones(), to.connection_tombstones);
   EachFromProto(from.handovers(), to.handovers);
+  to.withhold_updates = from.withhold_updates();
+}
+
+void ToProto(const Refusal& from, v1::Refusal& to) {
+  to.set_cause(static_cast<v1::RefusalCause>(from.cause));
+  to.set_limit_name(from.limit_name);
+  to.set_limit(from.limit);
+}
+
+void FromProto(const v1::Refusal& from, Refusal& to) {
+  to.cause = EnumFromProto<RefusalCause>(from.cause());
+  to.limit_name = from.limit_name();
+  to.limit = from.limit();
 }
 
 // end generated

@@ -15,6 +15,7 @@
 #include "ambit/deltas.h"
 #include "ambit/records.h"
 #include "model/changes.h"
+#include "model/refusal.h"
 
 namespace ambit {
 
@@ -40,6 +41,7 @@ class Moves;
 class Polygon;
 class PutMapRequest;
 class RateTier;
+class Refusal;
 class Replication;
 class ScheduleConfig;
 class Signal;
@@ -119,6 +121,8 @@ void ToProto(const Tombstone& from, v1::Tombstone& to);
 void FromProto(const v1::Tombstone& from, Tombstone& to);
 void ToProto(const Changes& from, v1::TickRequest& to);
 void FromProto(const v1::TickRequest& from, Changes& to);
+void ToProto(const Refusal& from, v1::Refusal& to);
+void FromProto(const v1::Refusal& from, Refusal& to);
 
 // end generated
 
@@ -130,6 +134,11 @@ class QueryRegionRequest;
 // Only a server with the feature reads those.
 inline constexpr char kShortMovesFeature[] = "short_moves";
 void Shorten(v1::Moves& moves);
+
+// A status's Refusal, to and from the `error_details` of a grpc::Status. A server gives every
+// failure one, if only of an unspecified cause.
+std::string DetailsOf(const absl::Status& failure);
+absl::Status WithDetails(absl::Status failure, const std::string& details);
 
 // A request without a region gives nullopt.
 void ToProto(const Region& from, v1::QueryRegionRequest& to);

@@ -5,13 +5,13 @@ ambit_library(ambit_relevancy
           tick/apply.cc tick/entity_editor.cc tick/holders.cc tick/judge.cc tick/order.cc
           tick/restore.cc tick/scanner.cc tick/search.cc tick/set_difference.cc
           tick/admission.cc tick/move_lookup.cc tick/pipeline.cc tick/warnings.cc
-          tick/crowd_limiter.cc tick/signals.cc
+          tick/crowd_limiter.cc tick/parts.cc tick/signals.cc
           sight/occluded_lists.cc sight/occlusion.cc sight/scenery.cc sight/sight_lines.cc
           schedule/chooser.cc schedule/send_lists.cc
           schedule/owed_updates.cc schedule/pacer.cc schedule/parked.cc schedule/priority.cc
           schedule/rank_queue.cc schedule/ranking.cc schedule/readiness.cc schedule/schedule.cc
           writers/claims.cc writers/deferral.cc writers/held_leaves.cc writers/roster.cc
-          writers/writers.cc
+          writers/unheard.cc writers/writers.cc
           debug/explain.cc debug/inspection.cc debug/snapshot.cc debug/traffic.cc world.cc
   PUBLIC ambit_model
   PRIVATE ambit_spatial ambit_walls Boost::headers absl::inlined_vector absl::str_format)

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
+#include "model/refusal.h"
 #include "model/validate.h"
 #include "relevancy/debug/explain.h"
 #include "relevancy/debug/snapshot.h"
@@ -39,7 +40,9 @@ absl::Status World::Guard(const Change& change) {
   } catch (const OverBudget&) {
     loss_ = TooManyPairs(options_.limits);
   } catch (const std::bad_alloc&) {
-    loss_ = absl::ResourceExhaustedError("the system ran out of memory part-way through the tick");
+    loss_ = WithRefusal(
+        absl::ResourceExhaustedError("the system ran out of memory part-way through the tick"),
+        {RefusalCause::kWorldDropped});
   }
   result_ = {};
   return loss_;
@@ -48,8 +51,8 @@ absl::Status World::Guard(const Change& change) {
 absl::Status World::Tick(const Changes& changes) {
   return Guard([&] {
     const PhaseTimer timer(options_.stopwatch);
-    absl::Status status = parts_->writers ? parts_->writers->Tick(changes, timer, result_)
-                                          : TickAlone(changes, timer);
+    absl::Status status =
+        parts_->writers ? parts_->writers->Tick(changes, timer, result_) : TakePart(changes, timer);
     if (!status.ok()) return status;
     ++tick_;
     if (options_.after_tick) options_.after_tick(changes, result_);
@@ -57,15 +60,20 @@ absl::Status World::Tick(const Changes& changes) {
   });
 }
 
+absl::Status World::TakePart(const Changes& part, PhaseTimer timer) {
+  if (part.writer != 0) return NotJoined(part.writer);
+  return tick_parts_.Run(part, /*loading=*/parts_->connections.size() == 0, time_, options_.limits,
+                         result_, [&](const Changes& tick) { return TickAlone(tick, timer); });
+}
+
 absl::Status World::TickAlone(const Changes& changes, PhaseTimer timer) {
-  if (changes.writer != 0) return NotJoined(changes.writer);
   absl::Status status = Validate(changes, time_);
   if (status.ok()) status = Admit(changes, parts_->entities, parts_->connections, options_.limits);
   if (!status.ok()) return status;
   const double before = std::exchange(time_, changes.time.value_or(time_ + 1 / config_.tick_rate));
   // Without a connection no set is older than this tick, so a restored one lingers from now.
   const TickTime time{parts_->connections.size() == 0 ? time_ : before, time_};
-  parts_->pipeline.Run(changes, {.time = time, .held_sets = changes.held_sets}, timer, result_);
+  parts_->pipeline.Run(changes, {.time = time}, timer, result_);
   StartAfreshIfEmptied();
   return status;
 }
@@ -76,8 +84,8 @@ absl::Status World::Join(WriterId writer, std::span<const WriterStatus> known) {
     if (writer == 0 || (!p.writers && tick_ != 0))
       return absl::FailedPreconditionError("a world has writers from its start, or none");
     if (!p.writers) {
-      p.writers = std::make_unique<Writers>(config_, options_.limits, p.entities, p.connections,
-                                            p.sets, p.pipeline, p.pool);
+      p.writers = std::make_unique<Writers>(config_, options_.limits, p.rules, p.entities,
+                                            p.connections, p.sets, p.pipeline, p.pool);
     }
     return p.writers->Join(writer, known, result_);
   });

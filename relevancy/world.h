@@ -14,6 +14,7 @@
 #include "model/changes.h"
 #include "model/limits.h"
 #include "relevancy/debug/inspection.h"
+#include "relevancy/tick/parts.h"
 #include "relevancy/tick/result.h"
 
 namespace ambit::walls {
@@ -113,12 +114,14 @@ class World {
   // Runs `change`, which returns a status, and notes if that loses the world.
   template <typename Change>
   absl::Status Guard(const Change& change);
+  absl::Status TakePart(const Changes& part, PhaseTimer timer);
   absl::Status TickAlone(const Changes& changes, PhaseTimer timer);
   void StartAfreshIfEmptied();
 
   const WorldConfig config_;
   const WorldOptions options_;
   std::unique_ptr<WorldParts> parts_;
+  Parts tick_parts_;  // Without writers.
   TickResult result_;
   std::uint64_t tick_ = 0;
   double time_ = 0;

@@ -60,8 +60,8 @@ TEST(SplitterTest, PartsFitAndJoinToTheWhole) {
 TEST(WorldsTest, NamingAWorldKeepsItAlive) {
   Metrics metrics;
   Worlds worlds({.log_level = LogLevel::kOff}, metrics);
-  ASSERT_TRUE(worlds.Create("used", {}, false).ok());
-  ASSERT_TRUE(worlds.Create("idle", {}, false).ok());
+  ASSERT_TRUE(worlds.Create("used", {}, {}).ok());
+  ASSERT_TRUE(worlds.Create("idle", {}, {}).ok());
   const Clock::time_point cutoff = Clock::now();
   while (Clock::now() == cutoff) continue;
   ASSERT_TRUE(worlds.Find("used").ok());
@@ -73,10 +73,10 @@ TEST(WorldsTest, NamingAWorldKeepsItAlive) {
 TEST(WorldsTest, ABusyWorldRefusesCallsPastTheLimitAndBlocksNoOther) {
   Metrics metrics;
   Worlds worlds({.max_pending_calls = 1}, metrics);
-  const Worlds::Handle busy = *worlds.Create("busy", {}, false);
+  const Worlds::Handle busy = *worlds.Create("busy", {}, {});
   const auto nothing = [](const relevancy::World&) { return absl::OkStatus(); };
   const absl::Status status = busy->Ask([&](const relevancy::World&) {
-    EXPECT_TRUE((*worlds.Create("other", {}, false))->Tick({}, {}, [](const TickAnswer&) {}).ok());
+    EXPECT_TRUE((*worlds.Create("other", {}, {}))->Tick({}, {}, [](const TickAnswer&) {}).ok());
     EXPECT_EQ(worlds.gauges().worlds, 2);
     return busy->Ask(nothing);
   });
@@ -86,7 +86,7 @@ TEST(WorldsTest, ABusyWorldRefusesCallsPastTheLimitAndBlocksNoOther) {
 TEST(WorldsTest, ARefusedQuestionNamesTheLimitOfQuestions) {
   Metrics metrics;
   Worlds worlds({.max_pending_calls = 1}, metrics);
-  const Worlds::Handle world = *worlds.Create("w", {}, false, /*shared=*/true);
+  const Worlds::Handle world = *worlds.Create("w", {}, {.shared = true});
   const absl::Status status = world->Ask([&](const relevancy::World&) {
     return world->Ask([](const relevancy::World&) { return absl::OkStatus(); });
   });

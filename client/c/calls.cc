@@ -6,7 +6,7 @@ namespace {
 
 template <typename Record>
 ambit_code PutFields(ambit_client* client, const char* name, ambit_fields fields) {
-  return Guard(client, [&](WorldClient& world) {
+  return GuardChange(client, [&](WorldClient& world) {
     Record record;
     absl::Status status = Decode(name, fields, record);
     return status.ok() ? world.Put(std::move(record)) : status;
@@ -15,7 +15,7 @@ ambit_code PutFields(ambit_client* client, const char* name, ambit_fields fields
 
 template <typename Record>
 ambit_code Update(ambit_client* client, const char* name, std::uint64_t id, ambit_fields changes) {
-  return Guard(client, [&](WorldClient& world) {
+  return GuardChange(client, [&](WorldClient& world) {
     Record record;
     absl::Status status = world.Get(id, record);
     if (status.ok()) status = Decode(name, changes, record);
@@ -38,6 +38,31 @@ ambit_code Lend(ambit_client* client, Lent<Record> ambit_client::* lent, ambit_f
   });
 }
 
+ambit_code Commit(ambit_client* client, std::optional<double> time, bool ends_frame) {
+  return GuardChange(client, [&](WorldClient& world) { return world.Commit(time, ends_frame); });
+}
+
+bool TakeAnswer(ambit_client* client, Clock::time_point deadline, bool current,
+                ambit_fields* answer) {
+  if (answer != nullptr) *answer = {};
+  const Answer* taken = nullptr;
+  const ambit_code code = Guard(client, [&](WorldClient& world) {
+    if (answer == nullptr) return IsNull("answer");
+    taken = world.Wait(deadline, current);
+    if (taken != nullptr) *answer = client->answer_encoder.Encode(*taken);
+    return absl::OkStatus();
+  });
+  return code == AMBIT_OK && taken != nullptr;
+}
+
+bool EndFrame(ambit_client* client, std::optional<double> time, double timeout_seconds,
+              ambit_fields* answer) {
+  if (answer != nullptr) *answer = {};
+  const Clock::time_point deadline = DeadlineAfter(timeout_seconds);
+  return Commit(client, time, /*ends_frame=*/true) == AMBIT_OK &&
+         TakeAnswer(client, deadline, /*current=*/true, answer);
+}
+
 std::optional<Vector3> VectorAt(const ambit_vector3* v) {
   return v == nullptr ? std::nullopt : std::optional(FromC(*v));
 }
@@ -53,7 +78,7 @@ uint32_t ambit_library_version(void) { return AMBIT_HEADER_VERSION; }
 void ambit_close(ambit_client* client) { delete client; }
 
 ambit_code ambit_status(ambit_client* client) {
-  return Guard(client, [](WorldClient& world) { return world.status(); });
+  return Guard(client, [](WorldClient& world) { return world.mailbox().failure(); });
 }
 
 const char* ambit_last_error(const ambit_client* client) {
@@ -72,7 +97,7 @@ ambit_code ambit_put_connection_fields(ambit_client* client, ambit_fields connec
 ambit_code ambit_take_connection(ambit_client* client, ambit_fields connection,
                                  const uint64_t* held, size_t held_count, const uint64_t* unsent,
                                  size_t unsent_count) {
-  return Guard(client, [&](WorldClient& world) {
+  return GuardChange(client, [&](WorldClient& world) {
     if (held_count != 0 && held == nullptr) return IsNull("held");
     if (unsent_count != 0 && unsent == nullptr) return IsNull("unsent");
     Connection record;
@@ -91,12 +116,12 @@ ambit_code ambit_update_connection(ambit_client* client, uint64_t id, ambit_fiel
 }
 
 ambit_code ambit_move_entity(ambit_client* client, uint64_t id, double x, double y, double z) {
-  return Guard(client, [&](WorldClient& world) { return world.MoveEntity(id, {x, y, z}); });
+  return GuardChange(client, [&](WorldClient& world) { return world.MoveEntity(id, {x, y, z}); });
 }
 
 ambit_code ambit_move_entities(ambit_client* client, const uint64_t* ids, const ambit_vector3* to,
                                size_t count) {
-  return Guard(client, [&](WorldClient& world) {
+  return GuardChange(client, [&](WorldClient& world) {
     if (count != 0 && (ids == nullptr || to == nullptr))
       return IsNull(ids == nullptr ? "ids" : "to");
     return world.MoveEntities({ids, count}, {reinterpret_cast<const double*>(to), 3 * count});
@@ -105,13 +130,13 @@ ambit_code ambit_move_entities(ambit_client* client, const uint64_t* ids, const 
 
 ambit_code ambit_move_viewer(ambit_client* client, uint64_t connection, uint32_t viewer,
                              const ambit_vector3* location, const ambit_vector3* direction) {
-  return Guard(client, [&](WorldClient& world) {
+  return GuardChange(client, [&](WorldClient& world) {
     return world.MoveViewer({connection, viewer, VectorAt(location), VectorAt(direction)});
   });
 }
 
 ambit_code ambit_move_viewer_fields(ambit_client* client, ambit_fields viewer_move) {
-  return Guard(client, [&](WorldClient& world) {
+  return GuardChange(client, [&](WorldClient& world) {
     ViewerMove move;
     absl::Status status = Decode("viewer_move", viewer_move, move);
     return status.ok() ? world.MoveViewer(move) : status;
@@ -119,24 +144,24 @@ ambit_code ambit_move_viewer_fields(ambit_client* client, ambit_fields viewer_mo
 }
 
 ambit_code ambit_remove_entity(ambit_client* client, uint64_t id) {
-  return Guard(client, [&](WorldClient& world) { return world.RemoveEntity(id); });
+  return GuardChange(client, [&](WorldClient& world) { return world.RemoveEntity(id); });
 }
 
 ambit_code ambit_remove_connection(ambit_client* client, uint64_t id) {
-  return Guard(client, [&](WorldClient& world) { return world.RemoveConnection(id); });
+  return GuardChange(client, [&](WorldClient& world) { return world.RemoveConnection(id); });
 }
 
 ambit_code ambit_mark_changed(ambit_client* client, uint64_t id) {
-  return Guard(client, [&](WorldClient& world) { return world.MarkChanged(id); });
+  return GuardChange(client, [&](WorldClient& world) { return world.MarkChanged(id); });
 }
 
 ambit_code ambit_force_update(ambit_client* client, uint64_t id) {
-  return Guard(client, [&](WorldClient& world) { return world.ForceUpdate(id); });
+  return GuardChange(client, [&](WorldClient& world) { return world.ForceUpdate(id); });
 }
 
 ambit_code ambit_report_loss(ambit_client* client, uint64_t connection, const uint64_t* entities,
                              size_t count) {
-  return Guard(client, [&](WorldClient& world) {
+  return GuardChange(client, [&](WorldClient& world) {
     if (count != 0 && entities == nullptr) return IsNull("entities");
     world.ReportLoss(connection, {entities, count});
     return absl::OkStatus();
@@ -144,7 +169,7 @@ ambit_code ambit_report_loss(ambit_client* client, uint64_t connection, const ui
 }
 
 ambit_code ambit_send_signal(ambit_client* client, ambit_fields signal) {
-  return Guard(client, [&](WorldClient& world) {
+  return GuardChange(client, [&](WorldClient& world) {
     Signal record;
     absl::Status status = Decode("signal", signal, record);
     return status.ok() ? world.SendSignal(record) : status;
@@ -152,27 +177,42 @@ ambit_code ambit_send_signal(ambit_client* client, ambit_fields signal) {
 }
 
 ambit_code ambit_set_door(ambit_client* client, uint64_t door, bool open) {
-  return Guard(client, [&](WorldClient& world) { return world.SetDoor(door, open); });
+  return GuardChange(client, [&](WorldClient& world) { return world.SetDoor(door, open); });
+}
+
+ambit_code ambit_refuse(ambit_client* client, ambit_code code, const char* message) {
+  return GuardChange(client, [&](WorldClient&) {
+    return absl::Status(static_cast<absl::StatusCode>(code), message == nullptr ? "" : message);
+  });
+}
+
+bool ambit_end_frame(ambit_client* client, double timeout_seconds, ambit_fields* answer) {
+  return EndFrame(client, std::nullopt, timeout_seconds, answer);
+}
+
+bool ambit_end_frame_at(ambit_client* client, double time, double timeout_seconds,
+                        ambit_fields* answer) {
+  return EndFrame(client, time, timeout_seconds, answer);
+}
+
+ambit_code ambit_commit_frame(ambit_client* client, const double* time) {
+  return Commit(client, time == nullptr ? std::nullopt : std::optional(*time), /*ends_frame=*/true);
+}
+
+bool ambit_take_current(ambit_client* client, double timeout_seconds, ambit_fields* answer) {
+  return TakeAnswer(client, DeadlineAfter(timeout_seconds), /*current=*/true, answer);
 }
 
 ambit_code ambit_commit(ambit_client* client) {
-  return Guard(client, [](WorldClient& world) { return world.Commit(std::nullopt); });
+  return Commit(client, std::nullopt, /*ends_frame=*/false);
 }
 
 ambit_code ambit_commit_at(ambit_client* client, double time) {
-  return Guard(client, [&](WorldClient& world) { return world.Commit(time); });
+  return Commit(client, time, /*ends_frame=*/false);
 }
 
 bool ambit_wait_fields(ambit_client* client, double timeout_seconds, ambit_fields* answer) {
-  if (answer != nullptr) *answer = {};
-  const Answer* taken = nullptr;
-  const ambit_code code = Guard(client, [&](WorldClient& world) {
-    if (answer == nullptr) return IsNull("answer");
-    taken = world.Wait(DeadlineAfter(timeout_seconds));
-    if (taken != nullptr) *answer = client->answer_encoder.Encode(*taken);
-    return absl::OkStatus();
-  });
-  return code == AMBIT_OK && taken != nullptr;
+  return TakeAnswer(client, DeadlineAfter(timeout_seconds), /*current=*/false, answer);
 }
 
 void ambit_await_answer(ambit_client* client, double timeout_seconds) {
@@ -180,13 +220,15 @@ void ambit_await_answer(ambit_client* client, double timeout_seconds) {
 }
 
 void ambit_set_waker(ambit_client* client, void (*wake)(void*), void* context) {
-  if (client != nullptr) client->world.SetWaker({wake, context});
+  if (client != nullptr)
+    client->world.mailbox().SetWaker(wake == nullptr ? std::function<void()>()
+                                                     : std::bind_front(wake, context));
 }
 
 bool ambit_is_relevant(ambit_client* client, uint64_t connection, uint64_t entity) {
   bool relevant = false;
   Guard(client, [&](WorldClient& world) {
-    relevant = world.IsRelevant(connection, entity);
+    relevant = world.ledger().IsRelevant(connection, entity);
     return absl::OkStatus();
   });
   return relevant;
@@ -194,7 +236,7 @@ bool ambit_is_relevant(ambit_client* client, uint64_t connection, uint64_t entit
 
 ambit_ids ambit_relevant_set(ambit_client* client, uint64_t connection) {
   const ambit_code code = Guard(client, [&](WorldClient& world) {
-    client->set = world.RelevantSet(connection);
+    client->set = world.ledger().RelevantSet(connection);
     return absl::OkStatus();
   });
   return code == AMBIT_OK ? ToC(client->set) : ambit_ids{};
@@ -202,7 +244,7 @@ ambit_ids ambit_relevant_set(ambit_client* client, uint64_t connection) {
 
 ambit_ids ambit_observers(ambit_client* client, uint64_t entity) {
   const ambit_code code = Guard(client, [&](WorldClient& world) {
-    client->observers = world.Observers(entity);
+    client->observers = world.ledger().Observers(entity);
     return absl::OkStatus();
   });
   return code == AMBIT_OK ? ToC(client->observers) : ambit_ids{};

@@ -4,16 +4,6 @@
 
 namespace ambit::client {
 
-ambit_client* OpenHandle(const std::function<std::unique_ptr<Backend>(WorldConfig&)>& make) {
-  try {
-    WorldConfig config;
-    std::unique_ptr<Backend> backend = make(config);
-    return new ambit_client{WorldClient(config, std::move(backend))};
-  } catch (...) {
-    return nullptr;
-  }
-}
-
 ambit_code NoteFailure(ambit_client& handle, const absl::Status& status) {
   handle.last_error = std::string(status.message());
   return static_cast<ambit_code>(status.code());

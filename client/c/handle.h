@@ -1,7 +1,6 @@
 // What the functions of the C interface share.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <new>
 #include <optional>
@@ -13,7 +12,6 @@
 #include "ambit/client_c.h"
 #include "ambit/internal/decoder.h"
 #include "ambit/internal/encoder.h"
-#include "client/thread/threaded_backend.h"
 #include "client/world_client.h"
 
 namespace ambit::client {
@@ -45,13 +43,10 @@ struct ambit_client {
   std::vector<ambit::EntityId> set;
   std::vector<ambit::ConnectionId> observers;
   std::vector<ambit::EntityId> in_region;
-  ambit::client::OpenQuestion question;  // Null if there is none.
+  std::shared_ptr<ambit::client::Question> question;  // Null if there is none.
 };
 
 namespace ambit::client {
-
-// `make` fills in the config, and makes the backend for it. Null if anything throws.
-ambit_client* OpenHandle(const std::function<std::unique_ptr<Backend>(WorldConfig&)>& make);
 
 ambit_code NoteFailure(ambit_client& handle, const absl::Status& status);
 ambit_code NoteException(ambit_client& handle) noexcept;  // Only while one is being handled.
@@ -69,6 +64,19 @@ ambit_code Guard(ambit_client* handle, const Call& call) noexcept {
   }
 }
 
+// The same for a call that changes the world. A game may well not look at its code, so a refusal
+// also goes into the next answer.
+template <typename Call>
+ambit_code GuardChange(ambit_client* handle, const Call& call) noexcept {
+  return Guard(handle, [&](WorldClient& world) {
+    absl::Status status = call(world);
+    if (!status.ok()) [[unlikely]] {
+      world.NoteRefused(std::string(status.message()));
+    }
+    return status;
+  });
+}
+
 inline absl::Status IsNull(const char* name) {
   return absl::InvalidArgumentError(absl::StrCat(name, " is null"));
 }
@@ -81,17 +89,23 @@ absl::Status Decode(const char* name, ambit_fields fields, Record& record) {
   return absl::InvalidArgumentError(name + decoder.error());
 }
 
-// OpenHandle for a config and options in fields. If both are valid, it calls `make(config,
-// options)`.
-template <typename Options, typename Make>
+// If the config and the options are valid, `drive(config, options)` gives their Driver. Null if
+// anything throws.
+template <typename Options, typename Drive>
 ambit_client* OpenFromFields(ambit_fields config_fields, ambit_fields option_fields,
-                             const Make& make) {
-  return OpenHandle([&](WorldConfig& config) {
+                             const Drive& drive) noexcept {
+  try {
+    WorldConfig config;
     Options options;
     absl::Status status = Decode("config", config_fields, config);
     status.Update(Decode("options", option_fields, options));
-    return status.ok() ? make(config, std::move(options)) : MakeFailedBackend(status);
-  });
+    bool is_writer = false;
+    if constexpr (requires { options.writer; }) is_writer = options.writer != 0;
+    return new ambit_client{WorldClient(
+        config, is_writer, status.ok() ? drive(config, std::move(options)) : Driver(status))};
+  } catch (...) {
+    return nullptr;
+  }
 }
 
 // A timeout that is not above 0 gives a time that has passed.

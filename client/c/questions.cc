@@ -8,12 +8,22 @@ ambit_code RefuseNull(ambit_client* client, const char* name) {
   return Guard(client, [&](WorldClient&) { return IsNull(name); });
 }
 
+// `ask(Engine&, deadline)` must own all that it reads.
+template <typename Ask>
+void BeginQuestion(ambit_client& client, double timeout_seconds, Ask ask) {
+  const Clock::time_point deadline = DeadlineAfter(timeout_seconds);
+  const auto find = [=](Engine& engine) { return absl::StatusOr<Findings>(ask(engine, deadline)); };
+  client.question = std::make_shared<Question>(Question{find, deadline});
+  client.world.Ask(client.question);
+}
+
 ambit_code EndQuestion(ambit_client* client, bool wait, ambit_fields* explanation,
                        ambit_ids* entities) {
   bool pending = false;
-  const ambit_code code = Guard(client, [&](WorldClient&) {
+  const ambit_code code = Guard(client, [&](WorldClient& world) {
     if (!client->question) return absl::FailedPreconditionError("no question has been begun");
-    std::optional<absl::StatusOr<Findings>> outcome = client->question(wait);
+    std::optional<absl::StatusOr<Findings>> outcome =
+        world.mailbox().Outcome(*client->question, wait);
     pending = !outcome;
     if (pending) return absl::OkStatus();
     client->question = nullptr;
@@ -39,20 +49,25 @@ using namespace ambit::client;
 
 ambit_code ambit_begin_explain(ambit_client* client, uint64_t connection, uint64_t entity,
                                double timeout_seconds) {
-  return Guard(client, [&](WorldClient& world) {
-    client->question = world.Explain(connection, entity, DeadlineAfter(timeout_seconds));
+  return Guard(client, [&](WorldClient&) {
+    BeginQuestion(*client, timeout_seconds, [=](Engine& engine, Clock::time_point deadline) {
+      return engine.Explain(connection, entity, deadline);
+    });
     return absl::OkStatus();
   });
 }
 
 ambit_code ambit_begin_query_region(ambit_client* client, ambit_fields region,
                                     double timeout_seconds) {
-  return Guard(client, [&](WorldClient& world) {
+  return Guard(client, [&](WorldClient&) {
     if (region.size != 1) return absl::InvalidArgumentError("region: set sphere, box or polygon");
     Region shape;
     absl::Status status = Decode("region", region, shape);
     if (status.ok()) status = Validate(shape);
-    if (status.ok()) client->question = world.QueryRegion(shape, DeadlineAfter(timeout_seconds));
+    if (!status.ok()) return status;
+    BeginQuestion(*client, timeout_seconds, [=](Engine& engine, Clock::time_point deadline) {
+      return engine.QueryRegion(shape, deadline);
+    });
     return status;
   });
 }

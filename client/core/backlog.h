@@ -1,66 +1,59 @@
 #pragma once
 
+#include <memory>
 #include <mutex>
-#include <optional>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
-#include "client/core/records.h"
+#include "client/core/store.h"
 #include "client/core/tick_builder.h"
 
 namespace ambit::client {
 
-// The game's world as committed: the records of the last tick that has its answer, then the tick in
-// flight, then the commits since. Thread-safe, but only the client's thread may use the references
-// that it returns, and change what is in flight.
+// The commits that have no answer yet. One tick is *in flight*, and all that were made since it
+// began merge into one that is *pending*.
 class Backlog {
  public:
-  // For the game's thread.
+  explicit Backlog(const Store& store) : store_(store) {}
 
-  // Takes a commit over, and leaves an empty one in its place. It never waits for a merge.
-  void Post(TickBuilder& tick);
-  std::optional<Entity> FindEntity(EntityId id);
-  std::optional<Connection> FindConnection(ConnectionId id);
+  // These two are thread-safe, and never wait for a merge.
+  void Post(std::unique_ptr<TickBuilder> commit);
+  std::unique_ptr<TickBuilder> Spare();  // Empty, but often with the memory of an earlier tick.
 
-  // For the client's thread.
+  // Merges what has been posted. Null if nothing is pending.
+  const TickBuilder* Merge();
+  void Begin();  // Makes the pending tick the one in flight.
+  TickBuilder& in_flight() { return *in_flight_; }
+  void Seal() { in_flight_->Seal(stored_); }
+  void End();
 
-  // Merges what has been posted, and returns whether any commit waits to be sent.
-  bool Merge();
-  // Makes the merged commits the tick in flight. There must be some, and none in flight.
-  CommitStamp BeginTick();
-  const Changes& in_flight() const { return in_flight_.changes(); }
-  void EditInFlight(absl::FunctionRef<void(TickBuilder&, const Existing&)> edit);
-  void RemoveRecords(Changes removals);
-  // These drop what is past `limits`, and count it in `warnings`: the puts of the tick in flight,
-  // or the records, whose removals are returned.
-  void DropLongPuts(const Limits& limits, std::vector<Warning>& warnings);
-  Changes DropLongRecords(const Limits& limits, std::vector<Warning>& warnings);
-  bool DropOldSignals(std::vector<Warning>& warnings);  // As in TickBuilder.
-  // Both apply the tick in flight to the records. The first leaves its signals in flight.
-  void ApplyToRecords();
-  void EndTick();
-  const Records& records() const { return records_; }
+  // Changes a stored record, or its absence, as all of these commits do.
+  template <typename Record>
+  void ApplyTo(std::uint64_t id, std::optional<Record>& record) {
+    Merge();
+    for (TickBuilder* tick : {in_flight_.get(), pending_.get()}) {
+      if (tick != nullptr) tick->ApplyTo(id, record);
+    }
+  }
+  bool RemovesConnection(ConnectionId id);
 
  private:
-  void MergeLocked();
+  void Recycle(std::unique_ptr<TickBuilder> empty);
 
-  std::mutex mutex_;  // Taken before posted_mutex_.
-  Records records_;
-  TickBuilder in_flight_;
-  TickBuilder pending_;
-  std::vector<TickBuilder> merging_;
-  // What is in the records, or put by the tick in flight.
-  const Existing existing_{[this](EntityId id) {
-                             return records_.FindEntity(id) != nullptr || in_flight_.PutsEntity(id);
-                           },
-                           [this](ConnectionId id) {
-                             return records_.FindConnection(id) != nullptr ||
-                                    in_flight_.PutsConnection(id);
-                           }};
+  const Store& store_;
+  const Existing stored_{[this](EntityId id) { return store_.HasEntity(id); },
+                         [this](ConnectionId id) { return store_.HasConnection(id); }};
+  const Existing after_flight_{
+      [this](EntityId id) {
+        return store_.HasEntity(id) || (in_flight_ && in_flight_->PutsEntity(id));
+      },
+      [this](ConnectionId id) {
+        return store_.HasConnection(id) || (in_flight_ && in_flight_->PutsConnection(id));
+      }};
+  std::unique_ptr<TickBuilder> in_flight_, pending_;
+  std::vector<std::unique_ptr<TickBuilder>> merging_;
 
-  std::mutex posted_mutex_;  // Held only to hand a commit over.
-  std::vector<TickBuilder> posted_;
-  std::vector<TickBuilder> spares_;  // Empty, but with the memory of an earlier tick.
+  std::mutex mutex_;  // For these two.
+  std::vector<std::unique_ptr<TickBuilder>> posted_, spares_;
 };
 
 }  // namespace ambit::client

@@ -8,11 +8,6 @@
 
 namespace ambit::client {
 
-size_t MostBytes(const Changes& changes) {
-  const size_t records = changes.put_entities.size() + changes.put_connections.size();
-  return std::max(MostWireBytes(changes), records * kLeastRecordBytes);
-}
-
 void Records::Apply(Changes& changes) {
   for (const EntityId id : changes.remove_entities) Remove(id);
   if (entities_.empty()) {
@@ -77,13 +72,6 @@ const Entity* Records::FindEntity(EntityId id) const {
 const Connection* Records::FindConnection(ConnectionId id) const {
   const auto found = connections_.find(id);
   return found == connections_.end() ? nullptr : &found->second;
-}
-
-bool Records::HasLongLists(const Limits& limits) const {
-  const auto is_long = [&](const auto& record) { return !CheckLists(record, limits).ok(); };
-  return std::ranges::any_of(entities_, is_long) ||
-         std::ranges::any_of(connections_, is_long,
-                             [](const auto& entry) -> auto& { return entry.second; });
 }
 
 }  // namespace ambit::client

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <set>
@@ -8,19 +7,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "model/changes.h"
-#include "model/limits.h"
-#include "model/sizes.h"
 
 namespace ambit::client {
-
-// At least what `changes` take as a TickRequest, and usually several times that.
-size_t MostBytes(const Changes& changes);
-
-// One record's part of that. A server also limits how many a request has, and their memory.
-inline constexpr size_t kLeastRecordBytes = 208;
-size_t RecordBytes(const auto& record) {
-  return std::max(MostWireBytes(record), kLeastRecordBytes);
-}
 
 // A world's entities, connections and doors as last changed: all that a rebuild needs.
 class Records {
@@ -32,7 +20,6 @@ class Records {
   const std::vector<Entity>& entities() const { return entities_; }
   const std::map<ConnectionId, Connection>& connections() const { return connections_; }
   const std::set<std::uint64_t>& open_doors() const { return open_doors_; }
-  bool HasLongLists(const Limits& limits) const;
 
   // Takes the records out of `changes`, which must then be cleared or dropped.
   void Apply(Changes& changes);

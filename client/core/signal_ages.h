@@ -3,6 +3,7 @@
 #include <chrono>
 #include <vector>
 
+#include "ambit/deltas.h"
 #include "client/core/stamp.h"
 
 namespace ambit::client {
@@ -18,6 +19,7 @@ class SignalAges {
   bool DropOld(Clock::time_point now, std::vector<Signal>& signals);  // Whether there were any.
   // Counts in `warnings` those dropped since the last call.
   void Report(std::vector<Warning>& warnings);
+  void KeepFirst(size_t count) { made_.resize(count); }
   void Clear() {
     made_.clear();
     dropped_ = 0;

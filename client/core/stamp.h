@@ -3,8 +3,6 @@
 #include <chrono>
 #include <cstdint>
 
-#include "ambit/answer.h"
-
 namespace ambit::client {
 
 using Clock = std::chrono::steady_clock;
@@ -14,14 +12,7 @@ struct CommitStamp {
   std::uint64_t number = 0;
   Clock::time_point made;
   std::uint64_t answered = 0;  // The last commit whose answer the game had taken by then.
+  bool ends_frame = false;     // Its answer takes the place of any that the game has not taken.
 };
-
-struct StampedAnswer {
-  Answer answer;
-  CommitStamp stamp;
-};
-
-// While this many answers wait to be taken, no tick runs, and commits merge.
-inline constexpr size_t kMaxWaitingAnswers = 8;
 
 }  // namespace ambit::client

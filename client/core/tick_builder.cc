@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
-#include "model/tombstones.h"
+#include "model/limits.h"
 
 namespace ambit::client {
 namespace {
@@ -71,8 +71,10 @@ TickBuilder::Edit& TickBuilder::Remove(std::uint64_t id, Edits& edits, std::vect
 }
 
 void TickBuilder::NoteUnput(std::uint64_t id, std::uint64_t generation, Unput& unput) {
-  if (generation != 0 && unput.size() < Tombstones::kMost)
-    unput[id] = std::max(unput[id], generation);
+  if (generation == 0) return;
+  if (unput.generations.size() == Limits().max_entities)
+    unput.forgotten += std::exchange(unput.generations, {}).size();
+  unput.generations[id] = std::max(unput.generations[id], generation);
 }
 
 void TickBuilder::Put(Entity entity) {
@@ -88,7 +90,7 @@ void TickBuilder::Take(Connection connection, HeldSet held) {
   const ConnectionId id = connection.id;
   RemoveConnection(id);
   Put(std::move(connection));
-  held_sets_[id] = std::move(held);
+  changes_.held_sets.push_back(std::move(held));
 }
 
 void TickBuilder::RemoveEntity(EntityId id) {
@@ -99,11 +101,16 @@ void TickBuilder::RemoveEntity(EntityId id) {
   edit.forced = changes_.forced.size();
 }
 
+bool TickBuilder::RemovesConnection(ConnectionId id) const {
+  const auto edit = connection_edits_.find(id);
+  return edit != connection_edits_.end() && edit->second.removed;
+}
+
 void TickBuilder::RemoveConnection(ConnectionId id) {
   Remove(id, connection_edits_, changes_.put_connections, changes_.remove_connections,
          unput_connections_)
       .moves = changes_.viewer_moves.size();
-  held_sets_.erase(id);
+  std::erase_if(changes_.held_sets, [&](const HeldSet& held) { return held.connection == id; });
 }
 
 void TickBuilder::Move(std::span<const EntityId> ids, std::span<const double> xyz) {
@@ -124,6 +131,7 @@ void TickBuilder::Commit(const CommitStamp& stamp, double time) {
   stamp_ = stamp;
   changes_.time = time;
   signal_ages_.NoteCommit(stamp.made, changes_.signals);
+  if (!merged_) size_after_dropping_ = size();
 }
 
 size_t TickBuilder::size() const {
@@ -133,22 +141,18 @@ size_t TickBuilder::size() const {
 }
 
 void TickBuilder::Merge(TickBuilder& later, const Existing& existing) {
-  if (!committed()) {
-    // A lone commit loses nothing, so that it is warned of every unknown id.
-    std::swap(*this, later);
-    size_after_dropping_ = size();
-    return;
-  }
+  merged_ = true;
   later.DropOverridden();
   Changes& from = later.changes_;
   for (const EntityId id : from.remove_entities) RemoveEntity(id);
   for (Entity& entity : from.put_entities) Put(std::move(entity));
   for (const ConnectionId id : from.remove_connections) RemoveConnection(id);
   for (Connection& connection : from.put_connections) Put(std::move(connection));
-  for (auto& [id, held] : later.held_sets_) held_sets_[id] = std::move(held);
-  for (const auto& [id, generation] : later.unput_entities_)
+  Append(from.held_sets, changes_.held_sets);
+  unput_entities_.forgotten += later.unput_entities_.forgotten + later.unput_connections_.forgotten;
+  for (const auto& [id, generation] : later.unput_entities_.generations)
     NoteUnput(id, generation, unput_entities_);
-  for (const auto& [id, generation] : later.unput_connections_)
+  for (const auto& [id, generation] : later.unput_connections_.generations)
     NoteUnput(id, generation, unput_connections_);
   Move(from.moves.ids, from.moves.xyz);
   Append(from.viewer_moves, changes_.viewer_moves);
@@ -157,9 +161,8 @@ void TickBuilder::Merge(TickBuilder& later, const Existing& existing) {
   for (const Loss& loss : from.losses) ReportLoss(loss.connection, loss.entities);
   Append(from.signals, changes_.signals);
   for (const auto& [id, open] : later.doors_) SetDoor(id, open);
-  Commit(*later.stamp_, *from.time);
+  Commit(later.stamp_, *from.time);
   later.Clear();
-  merged_ = true;
 
   constexpr size_t kAlwaysKept = 1024;
   if (size() <= 2 * size_after_dropping_ + kAlwaysKept) return;
@@ -169,31 +172,34 @@ void TickBuilder::Merge(TickBuilder& later, const Existing& existing) {
   size_after_dropping_ = size();
 }
 
-CommitStamp TickBuilder::Seal(const Existing& existing) {
+void TickBuilder::Seal(const Existing& existing) {
   DropOverridden();
-  if (merged_) DropRepeats();
+  if (std::exchange(merged_, false)) DropRepeats();
   std::erase_if(changes_.remove_entities, [&](EntityId id) { return !existing.entity(id); });
   std::erase_if(changes_.remove_connections,
                 [&](ConnectionId id) { return !existing.connection(id); });
   std::ranges::sort(changes_.remove_connections);
   for (const auto& [id, open] : std::exchange(doors_, {}))
     (open ? changes_.open_doors : changes_.close_doors).push_back(id);
-  for (auto& [id, held] : std::exchange(held_sets_, {}))
-    changes_.held_sets.push_back(std::move(held));
-  return *stamp_;
 }
 
-void TickBuilder::DropEntityPut(EntityId id, const Existing& existing) {
-  Edit& edit = entity_edits_.at(id);
-  const std::optional<Vector3> to = changes_.put_entities[edit.put].position;
-  DropPut(edit, entity_edits_, changes_.put_entities);
-  IndexMoves();
-  if (to && !edit.removed && existing.entity(id) && !last_move_.contains(id)) Move(id, *to);
+Changes TickBuilder::TakeChangesOfEntities() {
+  entity_edits_.clear();
+  ClearIndexes();
+  return {.remove_entities = std::exchange(changes_.remove_entities, {}),
+          .put_entities = std::exchange(changes_.put_entities, {}),
+          .moves = std::exchange(changes_.moves, {}),
+          .open_doors = std::exchange(changes_.open_doors, {}),
+          .close_doors = std::exchange(changes_.close_doors, {})};
 }
 
-void TickBuilder::DropConnectionPut(ConnectionId id) {
-  DropPut(connection_edits_.at(id), connection_edits_, changes_.put_connections);
-  std::erase_if(changes_.held_sets, [&](const HeldSet& held) { return held.connection == id; });
+std::vector<Signal> TickBuilder::TakeSignalsAfter(size_t count) {
+  std::vector<Signal>& signals = changes_.signals;
+  if (signals.size() <= count) return {};
+  std::vector<Signal> rest(signals.begin() + static_cast<std::ptrdiff_t>(count), signals.end());
+  signals.resize(count);
+  signal_ages_.KeepFirst(count);
+  return rest;
 }
 
 bool TickBuilder::DropOldSignals(Clock::time_point now, std::vector<Warning>& warnings) {
@@ -249,7 +255,8 @@ void TickBuilder::JoinLosses() {
   std::ranges::sort(losses, {}, &Loss::connection);
   for (const Loss& loss : losses) ReportLoss(loss.connection, loss.entities);
   lost_ids_ = 0;
-  for (auto& [connection, ids] : changes_.losses) {
+  for (Loss& loss : changes_.losses) {
+    std::vector<EntityId>& ids = loss.entities;
     std::ranges::sort(ids);
     ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
     lost_ids_ += ids.size();
@@ -324,25 +331,14 @@ void TickBuilder::Clear() {
   constexpr size_t kMostPutsKept = 4096;
   if (changes_.put_entities.capacity() > kMostPutsKept) *this = {};
   changes_.Clear();
-  stamp_.reset();
   entity_edits_.clear();
   connection_edits_.clear();
   doors_.clear();
-  held_sets_.clear();
-  unput_entities_.clear();
-  unput_connections_.clear();
+  unput_entities_ = unput_connections_ = {};
   lost_ids_ = 0;
   signal_ages_.Clear();
   merged_ = false;
   ClearIndexes();
-}
-
-void TickBuilder::ClearAllButSignals() {
-  std::vector<Signal> signals = std::move(changes_.signals);
-  SignalAges ages = std::move(signal_ages_);
-  Clear();
-  changes_.signals = std::move(signals);
-  signal_ages_ = std::move(ages);
 }
 
 }  // namespace ambit::client

@@ -44,29 +44,33 @@ class TickBuilder {
   void Send(const Signal& signal) { changes_.signals.push_back(signal); }
 
   void Commit(const CommitStamp& stamp, double time);
-  bool committed() const { return stamp_.has_value(); }
+  const CommitStamp& stamp() const { return stamp_; }
 
-  // Adds a later commit to these, if any, and clears it. Each time that the lists have doubled, it
-  // drops repeats, and all about ids that are neither put nor `existing`. So however many commits
-  // merge, their size follows the world's. Signals have limits of their own.
+  // Adds a later commit to these, and clears it. Each time that the lists have doubled, it drops
+  // repeats, and all about ids that are neither put nor `existing`. So however many commits merge,
+  // their size follows the world's. Signals have limits of their own.
   void Merge(TickBuilder& later, const Existing& existing);
   size_t size() const;  // Of all the lists together, but for the signals.
 
   bool PutsEntity(EntityId id) const { return Puts(entity_edits_, id); }
   bool PutsConnection(ConnectionId id) const { return Puts(connection_edits_, id); }
+  bool RemovesConnection(ConnectionId id) const;
   // Changes a record, or its absence, as this tick does. It leaves changes() alone.
   void ApplyTo(EntityId id, std::optional<Entity>& entity);
   void ApplyTo(ConnectionId id, std::optional<Connection>& connection);
 
-  // Completes changes(), for a world that holds `existing`. Nothing more may be added until Clear.
-  CommitStamp Seal(const Existing& existing);
-  // After Seal: takes back the put of an id. An entity that is in the world all the same still goes
-  // to the position of that put, which overrode its moves.
-  void DropEntityPut(EntityId id, const Existing& existing);
-  void DropConnectionPut(ConnectionId id);
+  // Completes changes(), for a world that holds `existing`. Call it again after any later removal.
+  void Seal(const Existing& existing);
+  // After Seal, these take a part out of the tick. The first takes its doors too.
+  Changes TakeChangesOfEntities();
+  std::vector<Signal> TakeSignalsAfter(size_t count);
+
   // The ids that were put and then removed, with the generation of that put unless it is 0. A
   // writer may have been handed them, and then the former holder's copy must go.
-  using Unput = std::map<std::uint64_t, std::uint64_t>;
+  struct Unput {
+    std::map<std::uint64_t, std::uint64_t> generations;
+    size_t forgotten = 0;  // For lack of room.
+  };
   const Unput& unput_entities() const { return unput_entities_; }
   const Unput& unput_connections() const { return unput_connections_; }
   // Returns whether any had waited too long. Counts those in `warnings`, and any that a merge
@@ -75,7 +79,6 @@ class TickBuilder {
   Changes& changes() { return changes_; }
   const Changes& changes() const { return changes_; }
   void Clear();
-  void ClearAllButSignals();
 
  private:
   static constexpr size_t kNoPut = ~size_t{0};
@@ -113,11 +116,10 @@ class TickBuilder {
   void ClearIndexes();
 
   Changes changes_;
-  std::optional<CommitStamp> stamp_;
+  CommitStamp stamp_;
   Edits entity_edits_;
   Edits connection_edits_;
-  std::map<std::uint64_t, bool> doors_;        // Whether each is to be open. Seal lists them.
-  std::map<ConnectionId, HeldSet> held_sets_;  // And these.
+  std::map<std::uint64_t, bool> doors_;  // Whether each is to be open. Seal lists them.
   Unput unput_entities_, unput_connections_;
   size_t lost_ids_ = 0;  // In all of the losses.
   SignalAges signal_ages_;

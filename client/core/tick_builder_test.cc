@@ -10,9 +10,9 @@ using testing::ElementsAre;
 // For a world with entities 1 and 2 and connection 7.
 class TickBuilderTest : public testing::Test {
  protected:
-  void Commit(double time = 0) {
-    calls_.Commit({}, time);
-    merged_.Merge(calls_, existing_);
+  void Commit(double time = 0, const CommitStamp& stamp = {}) {
+    calls_.Commit(stamp, time);
+    merged_.changes().time ? merged_.Merge(calls_, existing_) : std::swap(merged_, calls_);
   }
 
   Changes Seal() {
@@ -74,15 +74,6 @@ TEST_F(TickBuilderTest, MergedCommitsSayEachThingOnceAndHaveTheLastTime) {
   EXPECT_EQ(Seal(), (Changes{.time = 3, .moves = {{1}, {2, 0, 0}}, .changed = {1}, .forced = {2}}));
 }
 
-TEST_F(TickBuilderTest, ADroppedPutStillMovesAnEntityThatExists) {
-  for (const EntityId id : {1, 2, 3}) calls_.Put(Entity{.id = id, .position = Vector3{5, 0, 0}});
-  calls_.Move(2, {6, 0, 0});
-  Commit();
-  Seal();
-  for (const EntityId id : {1, 2, 3}) merged_.DropEntityPut(id, existing_);
-  EXPECT_EQ(merged_.changes(), (Changes{.time = 0, .moves = {{2, 1}, {6, 0, 0, 5, 0, 0}}}));
-}
-
 TEST_F(TickBuilderTest, JoinsAViewersMoveAndTurn) {
   calls_.Move(ViewerMove{7, 0, Vector3{1, 0, 0}});
   Commit();
@@ -107,8 +98,7 @@ TEST_F(TickBuilderTest, DropsASignalThatHasWaitedTooLong) {
   const Clock::time_point start = Clock::now();
   for (const int second : {0, 1}) {
     calls_.Send({.id = 5U + second});
-    calls_.Commit({.made = start + std::chrono::seconds(second)}, 0);
-    merged_.Merge(calls_, existing_);
+    Commit(0, {.made = start + std::chrono::seconds(second)});
   }
   Seal();
   std::vector<Warning> warnings;

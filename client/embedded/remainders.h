@@ -36,14 +36,15 @@ class Remainders {
   }
 
   // Turns what the engine gives back into what was put.
-  void Complete(Record& kept) const {
+  Record Complete(Record kept) const {
     const auto found = by_id_.find(kept.id);
-    if (found == by_id_.end()) return;
+    if (found == by_id_.end()) return kept;
     const Record& remainder = found->second->first;
     const Record unset;
     internal::Fields<Record>::ForEach([&](internal::Field, auto member) {
       if (remainder.*member != unset.*member) kept.*member = remainder.*member;
     });
+    return kept;
   }
 
  private:

@@ -41,7 +41,7 @@ std::shared_ptr<grpc::Channel> MakeChannel(const RemoteOptions& options,
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // Each world has a connection of its own, so that one's load never queues another's tick.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-  // The session retries, so gRPC need not keep a copy of each request.
+  // The client retries, so gRPC need not keep a copy of each request.
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   // With a window far over a tick's size, gRPC seldom wakes the server only to widen it.

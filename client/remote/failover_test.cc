@@ -1,4 +1,4 @@
-// A match goes on when its server is replaced by one that is full, stricter or older.
+// A match goes on when its server is replaced by one that is full or stricter.
 #include <sys/wait.h>
 
 #include <cmath>
@@ -15,13 +15,6 @@ using testing::IsEmpty;
 
 class Failover : public Remote {
  protected:
-  static const Answer& Play(Client& world, std::optional<double> time = std::nullopt) {
-    world.Commit(time);
-    const Answer* answer = world.Wait(Patiently());
-    if (answer == nullptr) throw std::runtime_error("no answer: " + world.status().message());
-    return *answer;
-  }
-
   // Connection 7 is at the origin, with a range of 100. At time 2, entity 1 is within the margin,
   // 2 lingers with its follower 3, and only a group holds 4.
   std::unique_ptr<Client> OpenWithHysteresis() {
@@ -54,7 +47,7 @@ TEST_F(Failover, KeepsWhatHysteresisHeldAndGivesReasons) {
   Restart();
   world->UpdateEntity(4, [](Entity& entity) { entity.groups.clear(); });
   const Answer& rebuilt = Play(*world, 3);
-  EXPECT_TRUE(rebuilt.rebuilt && !rebuilt.hysteresis_lost);
+  EXPECT_TRUE(rebuilt.rebuilt);
   ASSERT_EQ(rebuilt.deltas.size(), 1);
   EXPECT_THAT(rebuilt.deltas[0].left, ElementsAre(4))
       << "it was never in range, so gains no linger";
@@ -95,22 +88,6 @@ TEST_F(Failover, RespawnsNothingKeptWatchedOrInACrowd) {
   EXPECT_THAT(world->Observers(1), ElementsAre(7));
 }
 
-TEST_F(Failover, ToTheFirstReleaseLosesOnlyHysteresis) {
-  Restart();
-  const auto world = OpenWithHysteresis();
-  server_options_.features.clear();
-  Restart();
-  world->MoveEntity(1, {0});
-  const Answer& rebuilt = Play(*world, 3);
-  EXPECT_TRUE(rebuilt.hysteresis_lost);
-  EXPECT_THAT(rebuilt.deltas[0].left, ElementsAre(3, 2));
-  EXPECT_THAT(rebuilt.deltas[0].entered, IsEmpty());
-  EXPECT_THAT(rebuilt.deltas[0].first_updates, IsEmpty());
-
-  for (int at = 0; at < 12 && !HasFailure(); ++at)
-    PlayScript(at, kHasty, Fault::kWorldLost, {at, at + 2});
-}
-
 TEST_F(Failover, WaitsForAPlaceButAFirstOpenDoesNot) {
   server_options_.max_worlds = 1;
   Restart();
@@ -142,49 +119,48 @@ TEST_F(Failover, WaitsForAStream) {
 }
 
 TEST_F(Failover, FitsItsRequestsToTheServer) {
+  Restart();
+  const auto world = Open();
+  world->PutConnection({.id = 7, .viewers = {{.location = Vector3{}}}});
+  for (EntityId id = 1; id <= 3'000; ++id) world->PutEntity({.id = id, .position = Vector3{}});
+  Play(*world);
   server_options_.max_request_bytes = 4'096;
-  for (const Features& features : {AllFeatures(), Features{}}) {
-    server_options_.features = features;
-    Restart();
-    const auto world = Open();
-    world->PutConnection({.id = 7, .viewers = {{.location = Vector3{}}}});
-    for (EntityId id = 1; id <= 3'000; ++id) world->PutEntity({.id = id, .position = Vector3{}});
-    Play(*world);
-    Restart();
-    EXPECT_THAT(Play(*world).deltas[0].entered, IsEmpty());
-    for (EntityId id = 2; id <= 3'000; ++id) world->MoveEntity(id, {1e6 + 0.1});
-    Play(*world);
-    EXPECT_THAT(world->RelevantSet(7), ElementsAre(1));
-  }
+  Restart();
+  for (EntityId id = 1; id <= 3'000; ++id) world->MoveEntity(id, {0.1});
+  const Answer& rebuilt = Play(*world);
+  EXPECT_THAT(rebuilt.deltas[0].entered, IsEmpty());
+  EXPECT_THAT(rebuilt.deltas[0].first_updates, IsEmpty());
+  for (EntityId id = 2; id <= 3'000; ++id) world->MoveEntity(id, {1e6 + 0.1});
+  EXPECT_FALSE(Play(*world).rebuilt);
+  EXPECT_THAT(world->RelevantSet(7), ElementsAre(1));
 }
 
 TEST_F(Failover, SplitsATickOfMoreRecordsThanTheServerTakes) {
   server_options_.max_request_bytes = 1 << 20;
   Restart();
   const auto world = Open();
+  world->PutConnection({.id = 7, .viewers = {{}}});
   Play(*world);
-  for (EntityId id = 1; id <= 70'000; ++id) world->PutEntity({.id = id});
-  EXPECT_TRUE(Play(*world).rebuilt);
+  for (EntityId id = 1; id <= 70'000; ++id) world->PutEntity({.id = id, .always_relevant = true});
+  const Answer& answer = Play(*world);
+  EXPECT_FALSE(answer.rebuilt);
+  EXPECT_EQ(answer.deltas[0].entered.size(), 70'000);
 }
 
 TEST_F(Failover, DropsARecordPastALimitThatItDidNotKnow) {
   server_options_.limits.max_viewers = 2;
   const Connection three{.id = 8, .viewers = {{}, {}, {}}};
-  for (const Features& features : {AllFeatures(), Features{}}) {
-    server_.reset();
-    const auto world = Open();
-    world->PutEntity({.id = 1, .always_relevant = true});
-    world->PutConnection({.id = 7, .viewers = {{}, {}}});
-    EXPECT_TRUE(world->PutConnection(three).ok());
-    server_options_.features = features;
-    Restart();
-    const Answer& answer = Play(*world);
-    ASSERT_EQ(answer.warnings.size(), 1);
-    EXPECT_EQ(answer.warnings[0].kind, WarningKind::kRecordDropped);
-    EXPECT_EQ(answer.warnings[0].id, 8);
-    EXPECT_THAT(world->RelevantSet(7), ElementsAre(1));
-    EXPECT_THAT(world->PutConnection(three).message(), HasSubstr("--max_viewers"));
-  }
+  const auto world = Open();
+  world->PutEntity({.id = 1, .always_relevant = true});
+  world->PutConnection({.id = 7, .viewers = {{}, {}}});
+  EXPECT_TRUE(world->PutConnection(three).ok());
+  Restart();
+  const Answer& answer = Play(*world);
+  ASSERT_EQ(answer.warnings.size(), 1);
+  EXPECT_EQ(answer.warnings[0].kind, WarningKind::kRecordDropped);
+  EXPECT_EQ(answer.warnings[0].id, 8);
+  EXPECT_THAT(world->RelevantSet(7), ElementsAre(1));
+  EXPECT_THAT(world->PutConnection(three).message(), HasSubstr("--max_viewers"));
 }
 
 TEST_F(Failover, ToAStricterServerDropsWhatItCannotHold) {
@@ -216,19 +192,6 @@ TEST_F(Failover, GoesOnWithTheOldTokenUntilItsServerHasTheNew) {
     Restart();
     game.Play(2);
   }
-}
-
-TEST_F(Failover, TwoClientsOfOneNameAreBothTold) {
-  Restart();
-  const auto one = Open(), other = Open();
-  for (int i = 0; i < 4; ++i) {
-    for (Client* world : {one.get(), other.get()}) Play(*world);
-  }
-  for (Client* world : {one.get(), other.get()}) {
-    EXPECT_THAT(world->progress().retrying.message(), HasSubstr("another client"));
-  }
-  for (int i = 0; i < 110; ++i) Play(*one);
-  EXPECT_TRUE(one->progress().retrying.ok());
 }
 
 TEST_F(Failover, AForkedChildIsToldAndItsParentPlaysOn) {

@@ -62,26 +62,26 @@ TEST_F(Remote, AQuestionThatFailsLeavesTheClientWorking) {
 }
 
 TEST_F(Remote, NeverPlaysOnWithoutAFeatureThatItUses) {
-  const auto hiding_is_new = [](const WorldConfig&, const Changes& changes) {
-    return std::ranges::any_of(changes.put_entities, &Entity::hidden) ? Features{"hiding"}
-                                                                      : Features{};
-  };
+  server_options_.features.erase("Entity.crowd");
   Restart();
-  const auto world =
-      OpenOver(MakeGrpcTransport("w", kScheduled, options_, {hiding_is_new}), kHasty);
+  const auto world = Open();
   world->PutEntity({.id = 1, .position = Vector3{}});
   world->PutConnection({.id = 7, .viewers = {{.location = Vector3{}}}});
   world->Commit();
   ASSERT_NE(world->Wait(Patiently()), nullptr);
 
-  world->UpdateEntity(1, [](Entity& entity) { entity.hidden = true; });
+  world->UpdateEntity(1, [](Entity& entity) {
+    entity.hidden = true;
+    entity.crowd = 1;
+  });
   world->Commit();
   ASSERT_TRUE(Eventually([&] {
-    return world->progress().retrying.message().find("feature \"hiding\"") != std::string::npos;
+    return world->progress().retrying.message().find("feature \"Entity.crowd\"") !=
+           std::string::npos;
   }));
   EXPECT_EQ(world->Poll(), nullptr);
 
-  server_options_.features.insert("hiding");
+  server_options_.features.insert("Entity.crowd");
   Restart();
   ASSERT_NE(world->Wait(Patiently()), nullptr);
   EXPECT_FALSE(world->IsRelevant(7, 1));
@@ -96,7 +96,8 @@ TEST_F(Remote, SetsConvergeWhereverTheSocketIsCut) {
     for (bool cut = true; cut && !HasFailure(); cuts += cut) {
       SCOPED_TRACE(testing::Message() << "side " << side << ", after burst " << cuts + 1);
       const TestRelay relay(Path("relay"), Path("socket"), side, cuts + 1);
-      const auto world = OpenRemote("w" + std::to_string(cuts), kScheduled, options_);
+      const auto world =
+          OpenRemote("w" + std::to_string(side) + "-" + std::to_string(cuts), kScheduled, options_);
       TestGame(*world, kScheduled, 2).Play(kTicks);
       cut = relay.has_cut();
     }
@@ -106,10 +107,10 @@ TEST_F(Remote, SetsConvergeWhereverTheSocketIsCut) {
 
 TEST_F(Remote, ARepeatAppliesOnceWhicheverMessageIsLost) {
   Restart();
-  const Outcome whole = PlayScript(2, kHasty, {}, {});
+  const Outcome whole = PlayScript(2, kAnyRequest, {}, {});
   for (const Fault fault : {Fault::kRequestLost, Fault::kAnswerLost, Fault::kAnswerCutShort}) {
     for (int at = 0; at < whole.calls; ++at) {
-      const Outcome cut = PlayScript(2, kHasty, fault, {at});
+      const Outcome cut = PlayScript(2, kAnyRequest, fault, {at});
       EXPECT_EQ(cut.history, whole.history) << static_cast<int>(fault) << " at " << at;
       EXPECT_EQ(cut.rebuilds, 0);
     }
@@ -124,12 +125,50 @@ TEST_F(Remote, SetsConvergeAfterAnyFault) {
     for (int at = 0; at < 16 && !HasFailure(); ++at) {
       SCOPED_TRACE(testing::Message() << static_cast<int>(fault) << " at " << at);
       // The second fault strikes during the recovery from the first.
-      PlayScript(++seed, kHasty, fault, {at, at + 2});
-      PlayScript(++seed, kSmallRequests, fault, {at, at + 3});
+      PlayScript(++seed, kAnyRequest, fault, {at, at + 2});
+      PlayScript(++seed, kSmallRequest, fault, {at, at + 3});
     }
   }
-  EXPECT_EQ(PlayScript(2, kHasty, Fault::kWorldLost, {4}).rebuilds, 1);
-  EXPECT_EQ(PlayScript(2, kHasty, Fault::kAnswerWrong, {4}).rebuilds, 1);
+  EXPECT_EQ(PlayScript(2, kAnyRequest, Fault::kWorldLost, {4}).rebuilds, 1);
+  EXPECT_EQ(PlayScript(2, kAnyRequest, Fault::kAnswerWrong, {4}).rebuilds, 1);
+}
+
+// The world is lost at the fourth tick, and a second fault follows each message of its load.
+TEST_F(Remote, SetsConvergeWhereverALoadIsCut) {
+  Restart();
+  for (const WriterId writer : {0, 1}) {
+    options_.writer = writer;
+    const int lost_at = PlayScript(3, kSmallRequest, {}, {}).calls / 2;
+    const int calls = PlayScript(3, kSmallRequest, Fault::kWorldLost, {lost_at}).calls;
+    ASSERT_GT(calls, 2 * lost_at + 4);
+    for (const Fault fault : {Fault::kRequestLost, Fault::kAnswerLost, Fault::kWorldLost}) {
+      for (int at = 0; at < calls && !HasFailure(); ++at) {
+        SCOPED_TRACE(testing::Message()
+                     << writer << ", " << static_cast<int>(fault) << " at " << at);
+        std::atomic<int> inner = 0, outer = 0;
+        auto losing = std::make_unique<FaultyTransport>(
+            MakeGrpcTransport("w", kScheduled, options_).value(), Fault::kWorldLost,
+            std::vector{lost_at}, inner, kSmallRequest);
+        const auto world = OpenOver(
+            std::make_unique<FaultyTransport>(std::move(losing), fault, std::vector{at}, outer),
+            writer);
+        TestGame(*world, kScheduled, 3).Play(8);
+      }
+    }
+  }
+}
+
+TEST_F(Remote, AFrameEndsWithOneCurrentAnswerThroughOutages) {
+  Restart();
+  for (unsigned seed = 0; seed < 6 && !HasFailure(); ++seed) {
+    const auto world = Open();
+    TestGame game(*world, kScheduled, seed);
+    for (int frame = 0; frame < 40; ++frame) {
+      if (frame % 13 == 12) Restart();
+      game.EndFrame(/*waits=*/frame % 5 == 4);
+      std::this_thread::sleep_for(frame % 3 * 1ms);
+    }
+  }
 }
 
 TEST_F(Remote, CommitsMergeWhileTheServiceIsAwayAndNothingRespawns) {
@@ -160,9 +199,10 @@ TEST_F(Remote, TheFirstRetryAfterARestartReachesTheServer) {
   const auto transport = MakeGrpcTransport("w", {}, options_).value();
   for (const int refusals : {2, 8}) {
     server_.reset();
-    for (int i = 0; i < refusals; ++i) EXPECT_TRUE(absl::IsUnavailable(transport->Create({})));
+    for (int i = 0; i < refusals; ++i)
+      EXPECT_TRUE(absl::IsUnavailable(transport->Create({}).status()));
     Restart();
-    EXPECT_EQ(transport->Create({}), absl::OkStatus());
+    EXPECT_EQ(transport->Create({}).status(), absl::OkStatus());
   }
 }
 
@@ -281,8 +321,8 @@ TEST_F(Remote, OutlivesItsTokensRotationButNotItsWithdrawal) {
   options_.token_file = Path("presented");
   const auto accept_only = [&](const char* token) {
     std::ofstream(Path("accepted")) << token;
-    const auto probe =
-        MakeGrpcTransport("probe", {}, {.address = options_.address, .token = token});
+    const auto probe = MakeGrpcTransport(std::string("probe-") + token, {},
+                                         {.address = options_.address, .token = token});
     return Eventually([&] { return (*probe)->Create({}).ok(); });
   };
   for (const char* file : {"accepted", "presented"}) std::ofstream(Path(file)) << "first";

@@ -40,10 +40,9 @@ TEST_F(Signals, ArriveOnceAndInOrderAfterAnyFault) {
                             Fault::kWorldLost, Fault::kAnswerWrong}) {
     for (int at = 0; at < 20 && !HasFailure(); ++at) {
       std::atomic<int> calls = 0;
-      const auto world = OpenOver(
-          std::make_unique<FaultyTransport>(MakeGrpcTransport("w", kScheduled, options_).value(),
-                                            fault, std::vector{at / 2, at / 2 + 2}, calls),
-          at % 2 == 0 ? kHasty : kSmallRequests);
+      const auto world = OpenOver(std::make_unique<FaultyTransport>(
+          MakeGrpcTransport("w", kScheduled, options_).value(), fault,
+          std::vector{at / 2, at / 2 + 2}, calls, at % 2 == 0 ? kAnyRequest : kSmallRequest));
       Load(*world);
       for (const int count : {3, 0, 100, 1, 5}) {
         Commit(*world, count);

@@ -22,13 +22,6 @@ class WallsClient : public Remote {
     }
   }
 
-  static const Answer& Play(Client& world) {
-    world.Commit();
-    const Answer* answer = world.Wait(Patiently());
-    if (answer == nullptr) throw std::runtime_error("no answer: " + world.status().message());
-    return *answer;
-  }
-
   static void LoadAndOpenTheFirstDoor(Client& world) {
     world.PutConnection({.id = 7, .viewers = {{.location = Vector3{}}}});
     for (const auto& [id, y] : {std::pair{1U, 0.0}, {2U, 1'000.0}}) {

@@ -18,16 +18,9 @@ class Writers : public Remote {
     return OpenRemote("w", config, options_);
   }
 
-  static const Answer& Play(Client& world) {
-    world.Commit();
-    const Answer* answer = world.Wait(Patiently());
-    if (answer == nullptr) throw std::runtime_error("no answer: " + world.status().message());
-    return *answer;
-  }
-
   // Four writers take turns in a random order, and `mishap` follows message number `at` of any of
   // them. Returns how many there were.
-  int Simulate(std::uint64_t seed, const SessionOptions& session, Mishap mishap, int at) {
+  int Simulate(std::uint64_t seed, size_t request_bytes, Mishap mishap, int at) {
     constexpr size_t kZones = 4;
     constexpr int kRounds = 6, kFrozenRounds = 3;
     const Fault fault = mishap == Mishap::kRequestLost   ? Fault::kRequestLost
@@ -42,10 +35,10 @@ class Writers : public Remote {
       options_.writer = zone + 1;
       auto transport = std::make_unique<FaultyTransport>(
           MakeGrpcTransport("w", TestZones::kConfig, options_).value(), fault, std::vector{at},
-          calls);
+          calls, request_bytes);
       transport->set_other_fault(
           [&, zone] { mishap == Mishap::kRestart ? Restart() : void(struck = zone); });
-      writers.push_back(OpenOver(std::move(transport), session));
+      writers.push_back(OpenOver(std::move(transport), zone + 1));
       Play(*writers.back());
     }
 
@@ -64,14 +57,13 @@ class Writers : public Remote {
     return calls;
   }
 
-  void SimulateAfterEachMessage(Mishap mishap, const SessionOptions& session = kHasty,
-                                int stride = 1) {
+  void SimulateAfterEachMessage(Mishap mishap, size_t request_bytes = kAnyRequest, int stride = 1) {
     Restart();
     for (const std::uint64_t seed : Seeds(1)) {
       // The last rounds are for the writers to settle.
-      const int messages = Simulate(seed, session, mishap, /*at=*/-1) - 4 * 5;
+      const int messages = Simulate(seed, request_bytes, mishap, /*at=*/-1) - 4 * 5;
       for (int at = 0; at < messages; at += stride) {
-        Simulate(seed, session, mishap, at);
+        Simulate(seed, request_bytes, mishap, at);
         ASSERT_FALSE(HasFailure()) << "seed " << seed << ", message " << at;
       }
     }
@@ -85,7 +77,7 @@ TEST_F(Writers, SurviveARestart) { SimulateAfterEachMessage(Mishap::kRestart); }
 TEST_F(Writers, SurviveAFrozenOne) { SimulateAfterEachMessage(Mishap::kFreeze); }
 TEST_F(Writers, ConvergeAfterOneWasDropped) { SimulateAfterEachMessage(Mishap::kTimeout); }
 TEST_F(Writers, SurviveARestartAmidLoadsInManyParts) {
-  SimulateAfterEachMessage(Mishap::kRestart, {.sizes = {800, 800}, .first_backoff = 1ms},
+  SimulateAfterEachMessage(Mishap::kRestart, /*request_bytes=*/1'050,
                            /*stride=*/7);
 }
 

@@ -70,12 +70,25 @@ Changes TestGame::Call() {
   return call;
 }
 
-void TestGame::Commit() {
+void TestGame::MakeCalls() {
   std::vector<Changes> calls(client_.progress().committed == 0 ? 80 : 12);
   std::ranges::generate(calls, [this] { return Call(); });
   unanswered_.push_back(std::move(calls));
   CheckRecords();
+}
+
+void TestGame::Commit() {
+  MakeCalls();
   EXPECT_TRUE(client_.Commit().ok());
+}
+
+void TestGame::EndFrame(bool waits) {
+  MakeCalls();
+  const Answer* const answer = client_.EndFrame(waits ? Patiently() : Client::Clock::time_point());
+  ASSERT_TRUE(answer != nullptr || !waits) << client_.status().message();
+  if (answer == nullptr) return;
+  EXPECT_EQ(answer->commit, answered_ + unanswered_.size()) << "a frame's answer is current";
+  Check(*answer);
 }
 
 void TestGame::Settle() {
@@ -95,7 +108,7 @@ void TestGame::CheckRecords() {
   for (const Changes& call : unanswered_.back()) called_.Apply(call);
   for (EntityId id = 1; id <= kEntities; ++id) {
     Entity entity;
-    if (client_.GetEntity(id, entity).code() == StatusCode::kUnimplemented) return;
+    client_.GetEntity(id, entity);
     const auto known = called_.entities().find(id);
     EXPECT_EQ(entity, known == called_.entities().end() ? Entity{} : known->second) << id;
   }

@@ -24,6 +24,9 @@ class TestGame {
   void Commit();         // Makes some random calls, in any order, and commits them.
   void Settle();         // Checks answers until every commit has one.
   void Play(int ticks);  // Settles after each, so that none are merged.
+  // Makes the calls, and ends the frame. Unless it `waits`, a client with a thread will miss it.
+  void EndFrame(bool waits);
+  void Check(const Answer& answer);  // The next one.
 
   const std::vector<OwnedDelta>& history() const { return history_; }
 
@@ -33,8 +36,8 @@ class TestGame {
   Entity SomeEntity();
   Changes Call();
 
+  void MakeCalls();
   void CheckRecords();
-  void Check(const Answer& answer);
   void CheckHeldSets(bool with_observers);
 
   Client& client_;

@@ -10,8 +10,8 @@
 
 #include "client/c/handle.h"
 #include "client/remote/grpc_transport.h"
+#include "client/remote/remote_engine.h"
 #include "client/testing/game.h"
-#include "client/thread/threaded_backend.h"
 #include "service/server.h"
 #include "service/testing/certificate.h"
 
@@ -20,27 +20,32 @@ namespace ambit::client {
 using namespace std::chrono_literals;
 
 inline const WorldConfig kScheduled{.schedule = ScheduleConfig{}};
-inline constexpr SessionOptions kHasty{.first_backoff = 1ms, .max_backoff = 20ms};
-inline constexpr SessionOptions kSmallRequests{.sizes = {1'500, 1'500}, .first_backoff = 1ms};
+inline constexpr size_t kAnyRequest = SIZE_MAX, kSmallRequest = 1'750;
 
 enum class Fault { kRequestLost, kAnswerLost, kAnswerCutShort, kWorldLost, kAnswerWrong, kOther };
 
-// The real transport, with a fault at each of the given calls, which count from 0.
+// The real transport, with a fault at each of the given calls, which count from 0. It gives the
+// server's limit as at most `request_bytes`.
 class FaultyTransport : public Transport {
  public:
   FaultyTransport(std::unique_ptr<Transport> real, Fault fault, std::vector<int> at,
-                  std::atomic<int>& calls)
-      : real_(std::move(real)), fault_(fault), at_(std::move(at)), calls_(calls) {}
+                  std::atomic<int>& calls, size_t request_bytes = kAnyRequest)
+      : real_(std::move(real)),
+        fault_(fault),
+        at_(std::move(at)),
+        calls_(calls),
+        request_bytes_(request_bytes) {}
 
   // Runs after the call.
   void set_other_fault(std::function<void()> fault) { other_fault_ = std::move(fault); }
 
-  absl::Status Create(std::span<const WriterStatus> known) override {
+  absl::StatusOr<Terms> Create(std::span<const WriterStatus> known) override {
     const bool due = Due();
     if (due && fault_ == Fault::kRequestLost) return Cut();
-    const absl::Status status = real_->Create(known);
+    absl::StatusOr<Terms> terms = real_->Create(known);
+    if (terms.ok()) terms->request_bytes = std::min(terms->request_bytes, request_bytes_);
     if (due && fault_ == Fault::kOther) other_fault_();
-    return due && fault_ != Fault::kOther ? Cut() : status;
+    return due && fault_ != Fault::kOther ? Cut() : terms;
   }
 
   absl::Status Tick(std::uint64_t number, const Changes& changes, Reply& reply) override {
@@ -67,8 +72,9 @@ class FaultyTransport : public Transport {
                                                     Clock::time_point deadline) override {
     return real_->QueryRegion(region, deadline);
   }
-  Terms terms() const override { return real_->terms(); }
-  Cause CauseOf(const absl::Status& failure) const override { return real_->CauseOf(failure); }
+  void SetWhileWaiting(std::function<bool()> /*keep_waiting*/) override {}
+  Traffic NoteAnswered() override { return real_->NoteAnswered(); }
+  bool CheckIn() override { return false; }
   void Delete() override { real_->Delete(); }
 
  private:
@@ -80,15 +86,22 @@ class FaultyTransport : public Transport {
   std::function<void()> other_fault_;
   std::vector<int> at_;
   std::atomic<int>& calls_;
+  size_t request_bytes_;
 };
 
+// It retries in haste.
 inline std::unique_ptr<Client> OpenOver(absl::StatusOr<std::unique_ptr<Transport>> transport,
-                                        const SessionOptions& session) {
-  const auto make = [&](WorldConfig& config) {
-    config = kScheduled;
-    return MakeThreadedBackend(config, std::move(transport), session);
-  };
-  return std::make_unique<internal::CClient>(OpenHandle(make));
+                                        WriterId writer = 0) {
+  return std::make_unique<internal::CClient>(new ambit_client{WorldClient(
+      kScheduled, writer != 0,
+      DriveRemote(kScheduled, writer, std::move(transport), {.first = 1ms, .longest = 20ms}))});
+}
+
+inline const Answer& Play(Client& world, std::optional<double> time = std::nullopt) {
+  world.Commit(time);
+  const Answer* answer = world.Wait(Patiently());
+  if (answer == nullptr) throw std::runtime_error("no answer: " + world.status().message());
+  return *answer;
 }
 
 template <typename Condition>
@@ -123,8 +136,8 @@ class Remote : public testing::Test {
     server_ = service::Server::Start(server_options_).value();
   }
 
-  std::unique_ptr<Client> Open(const SessionOptions& session = kHasty) {
-    return OpenOver(MakeGrpcTransport("w", kScheduled, options_), session);
+  std::unique_ptr<Client> Open() {
+    return OpenOver(MakeGrpcTransport("w", kScheduled, options_), options_.writer);
   }
 
   struct Outcome {
@@ -132,13 +145,12 @@ class Remote : public testing::Test {
     int calls;
     std::uint64_t rebuilds;
   };
-  Outcome PlayScript(unsigned seed, const SessionOptions& session, Fault fault,
-                     std::vector<int> at) {
+  Outcome PlayScript(unsigned seed, size_t request_bytes, Fault fault, std::vector<int> at) {
     std::atomic<int> calls = 0;
     const auto world = OpenOver(
         std::make_unique<FaultyTransport>(MakeGrpcTransport("w", kScheduled, options_).value(),
-                                          fault, std::move(at), calls),
-        session);
+                                          fault, std::move(at), calls, request_bytes),
+        options_.writer);
     TestGame game(*world, kScheduled, seed);
     game.Play(8);
     return {game.history(), calls, world->progress().rebuilds};

@@ -11,8 +11,7 @@ int main() {
   world->PutConnection({.id = 7, .viewers = {{.view_target = 1}}});
   for (const double x : {0, 90'000, 0}) {
     world->MoveEntity(1, {x, 0, 0});
-    world->Commit();
-    const auto* answer = world->Wait(ambit::Client::Clock::now() + std::chrono::seconds(10));
+    const auto* answer = world->EndFrame(ambit::Client::Clock::now() + std::chrono::seconds(10));
     if (answer == nullptr) return 1;
     for (const ambit::ConnectionDelta& delta : answer->deltas) {
       for (const auto id : delta.left) std::cout << delta.connection << " despawns " << id << '\n';

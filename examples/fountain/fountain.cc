@@ -42,9 +42,8 @@ absl::StatusOr<Showing> Show(double update_frequency) {
     const double now = static_cast<double>(tick) / kTickRate;
     const double truth = ambit::WrapDegrees(kDegreesPerSecond * now);
     world->MarkChanged(kFountain);
-    world->Commit(now);
     const ambit::Answer* answer =
-        world->Wait(ambit::Client::Clock::now() + std::chrono::minutes(1));
+        world->EndFrame(now, ambit::Client::Clock::now() + std::chrono::minutes(1));
     if (answer == nullptr) return absl::InternalError("no answer: " + world->status().message());
 
     // The player's machine takes what was sent, and draws a frame.

@@ -13,8 +13,7 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 const Answer& Tick(Client& world) {
-  world.Commit();
-  const Answer* answer = world.Wait(Client::Clock::now() + std::chrono::minutes(1));
+  const Answer* answer = world.EndFrame(Client::Clock::now() + std::chrono::minutes(1));
   if (answer == nullptr) throw std::runtime_error("no answer: " + world.status().message());
   return *answer;
 }

@@ -28,8 +28,7 @@ constexpr double kEdge = 300, kStride = 10;  // In metres. The border is at x = 
 // Only its ticks show that a writer is alive, so even an idle one commits.
 const ambit::Answer& Frame(ambit::Client& world) {
   std::this_thread::sleep_for(33ms);
-  world.Commit();
-  const ambit::Answer* answer = world.Wait(ambit::Client::Clock::now() + 30s);
+  const ambit::Answer* answer = world.EndFrame(ambit::Client::Clock::now() + 30s);
   if (answer != nullptr) return *answer;
   std::cerr << world.status().message() << world.progress().retrying.message() << '\n';
   std::quick_exit(1);

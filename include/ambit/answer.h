@@ -31,11 +31,6 @@ struct Answer {
   std::uint64_t bytes_sent = 0;
   std::uint64_t bytes_received = 0;
 
-  // It was `rebuilt` on a server that could not be given the held sets: one of the first release,
-  // or one whose requests are too small. What only a margin or a linger held has left, with an
-  // unspecified reason.
-  bool hysteresis_lost = false;
-
   // What this writer lost to another, or put in vain. Ascending. The client has forgotten their
   // records, and the connections are in `removed_connections` too.
   std::span<const std::uint64_t> taken_entities{};

@@ -1,12 +1,11 @@
 // The library for game servers: one world, in an ambit-server or in this process.
 //
-//   auto world = ambit::OpenEmbedded({}, {.synchronous = true});
+//   auto world = ambit::OpenEmbedded({});
 //   world->PutEntity({.id = 1, .position = ambit::Vector3{0, 0, 0}});
 //   world->PutConnection({.id = 7, .viewers = {{.view_target = 1}}});
 //   while (world->status().ok()) {
 //     world->MoveEntity(1, position);
-//     world->Commit();
-//     while (const ambit::Answer* answer = world->Wait(deadline)) Replicate(answer->deltas);
+//     if (const ambit::Answer* answer = world->EndFrame(deadline)) Replicate(answer->deltas);
 //   }
 //
 // All of it is inline over the C interface, so any compiler and standard library will do.
@@ -32,8 +31,8 @@
 namespace ambit {
 
 // Use a client from one thread at a time. Unless it is synchronous, it has a thread of its own,
-// which never calls the game, and is of no use in a forked child. Only Wait, Explain, QueryRegion
-// and the destructor ever wait for the service.
+// which never calls the game, and is of no use in a forked child. Only EndFrame, Wait, Explain,
+// QueryRegion and the destructor ever wait for the service.
 class Client {
  public:
   using Clock = std::chrono::steady_clock;
@@ -44,7 +43,7 @@ class Client {
 
   // Changes take effect in the order of the calls, all together, at the next commit. A call with
   // a bad value returns kInvalidArgument and changes nothing, and so does one with too many
-  // viewers or ids in a list, with kResourceExhausted.
+  // viewers or ids in a list, with kResourceExhausted. The next answer warns of either.
   virtual Status PutEntity(const Entity& entity) = 0;
   virtual Status MoveEntity(EntityId id, const Vector3& to) = 0;
   virtual Status RemoveEntity(EntityId id) = 0;
@@ -56,6 +55,17 @@ class Client {
   // The same, and it is due now, whatever its frequency or dormancy.
   virtual Status ForceUpdate(EntityId id) = 0;
 
+  // Commits, and waits for the answer to that very commit. Null if it has not come by `deadline`,
+  // or the commit was refused; then send nothing in this frame. Valid until another answer is
+  // taken.
+  //
+  // It stands for every answer that was not taken. Its deltas are their net difference, with all
+  // their signals. Its send lists are those of one tick, which owes whatever the others listed.
+  virtual const Answer* EndFrame(std::optional<double> time, Clock::time_point deadline) = 0;
+  const Answer* EndFrame(Clock::time_point deadline) { return EndFrame(std::nullopt, deadline); }
+
+  // Commit, Poll and Wait are for a game that does other work between a commit and its answer.
+  //
   // Ends the tick at `time` on the game's clock, or 1 / tick_rate after the last one. While an
   // earlier tick has no answer, or eight answers wait to be taken, commits merge into one tick.
   // If `time` is refused, the changes stay for the next commit. Returns status() once that is bad.
@@ -63,7 +73,8 @@ class Client {
   Status Commit() { return Commit(std::nullopt); }
 
   // Takes the next answer and brings the held sets up to it. Null if there is none yet. Apply
-  // every answer, in order. It stays valid until the next Poll or Wait.
+  // every answer, in order. It stays valid until another is taken. It has no delta for a
+  // connection that the game has since removed or replaced.
   //
   // Send a set only state from the commit that it answers. Newer state may show where an entity
   // went when it left.
@@ -83,38 +94,36 @@ class Client {
   // that is full once the world has existed.
   virtual Status status() const = 0;
 
-  // The rest is not pure virtual, so that a game's own stand-in for a Client need not have it.
-
   // Moves ids[i] to to[i]. Makes every valid move, and reports the first bad one.
-  virtual Status MoveEntities(std::span<const EntityId> ids, std::span<const Vector3> to);
+  virtual Status MoveEntities(std::span<const EntityId> ids, std::span<const Vector3> to) = 0;
 
   // For a schedule: the last updates of these entities did not reach the connection, which is owed
   // them again. Whatever is no longer in its set is ignored.
-  virtual Status ReportLoss(ConnectionId connection, std::span<const EntityId> entities);
+  virtual Status ReportLoss(ConnectionId connection, std::span<const EntityId> entities) = 0;
   // Something that happens once. Its id comes in the `signals` of each connection that it reaches,
   // even if commits merge or are retried. A commit takes 65,536. If more than that wait for the
   // service, or one waits for 30 s, the oldest are dropped, with a warning.
-  virtual Status SendSignal(const Signal& signal);
+  virtual Status SendSignal(const Signal& signal) = 0;
   // Opens or closes a door of the map. The last call for a door counts.
-  virtual Status SetDoor(std::uint64_t door, bool open);
+  virtual Status SetDoor(std::uint64_t door, bool open) = 0;
 
   // For a writer: puts a connection whose player comes from another game server, with a greater
   // generation. `held` is the set that the player has, and with a schedule, `unsent` is what of it
   // has had no update yet. Its first delta is the difference from those, so nothing respawns.
   virtual Status TakeConnection(const Connection& connection, std::span<const EntityId> held,
-                                std::span<const EntityId> unsent);
+                                std::span<const EntityId> unsent) = 0;
 
   // The connections whose held sets have the entity, ascending. Unless the client is synchronous,
   // the first call indexes those sets, which every answer then keeps up to date.
-  virtual std::vector<ConnectionId> Observers(EntityId entity) const;
+  virtual std::vector<ConnectionId> Observers(EntityId entity) const = 0;
   // With LineOfSight::report_occluded: what only line of sight withholds, as of the last answer
   // taken, ascending. Send these too while progress().age is more than the look-ahead allows for.
-  virtual std::vector<EntityId> Occluded(ConnectionId connection) const;
+  virtual std::vector<EntityId> Occluded(ConnectionId connection) const = 0;
 
   // A record as the calls so far have left it, committed or not, with its latest position.
   // kNotFound if there is none. They may wait while the client's thread sorts through a commit.
-  virtual Status GetEntity(EntityId id, Entity& entity);
-  virtual Status GetConnection(ConnectionId id, Connection& connection);
+  virtual Status GetEntity(EntityId id, Entity& entity) = 0;
+  virtual Status GetConnection(ConnectionId id, Connection& connection) = 0;
 
   // Gets a record, lets `edit` change it, and puts it. Whatever `edit` leaves alone stays as it is.
   //
@@ -136,31 +145,36 @@ class Client {
   //   kFailedPrecondition   The last commit is held up by eight answers that wait to be taken.
   //   kUnavailable          The service is away, or has lost the world until the next commit.
   virtual Status Explain(ConnectionId connection, EntityId entity, Clock::time_point deadline,
-                         Explanation& explanation);
+                         Explanation& explanation) = 0;
   // The entities whose positions are in `region`, ascending. Relevancy plays no part.
   virtual Status QueryRegion(const Region& region, Clock::time_point deadline,
-                             std::vector<EntityId>& entities);
+                             std::vector<EntityId>& entities) = 0;
+
+ protected:
+  // A call was refused before it reached the functions above. Returns `refusal`.
+  virtual Status Refuse(Status refusal) = 0;
 
  private:
   template <typename Record, typename Edit>
   Status Update(std::uint64_t id, Status (Client::*get)(std::uint64_t, Record&), Edit&& edit,
                 Status (Client::*put)(const Record&)) {
     Record record;
-    if (Status got = (this->*get)(id, record); !got.ok()) return got;
+    if (Status got = (this->*get)(id, record); !got.ok()) return Refuse(got);
     std::forward<Edit>(edit)(record);
-    if (record.id != id) return {StatusCode::kInvalidArgument, "an update cannot change an id"};
+    if (record.id != id)
+      return Refuse({StatusCode::kInvalidArgument, "an update cannot change an id"});
     return (this->*put)(record);
   }
 };
 
 // Each returns at once, and never null: bad arguments show in status().
 
-// Needs Ambit::remote. Replaces any world called `name`, so give each match a name of its own. With
-// RemoteOptions::writer, it joins that world instead.
+// Needs Ambit::remote. While another game has a world called `name`, this one ends with
+// kAlreadyExists. With RemoteOptions::writer, it joins that world instead.
 inline std::unique_ptr<Client> OpenRemote(std::string_view name, const WorldConfig& config,
                                           const RemoteOptions& options);
 
-// Needs Ambit::embedded. The engine runs on the client's thread, or if synchronous, on the game's.
+// Needs Ambit::embedded. The engine runs within each commit, unless `synchronous` is false.
 inline std::unique_ptr<Client> OpenEmbedded(const WorldConfig& config,
                                             const EmbeddedOptions& options = {});
 

@@ -91,7 +91,7 @@ enum class WarningKind {
   kUnknownViewer = 2,  // A viewer move names no viewer; skipped.
   kLinkLimit = 3,      // This tick made a chain of leaders loop, or run too deep.
   kOtherWriter = 4,    // A change names what another writer holds; skipped.
-  // Only from the client library: it dropped a record with more viewers or ids than the server
+  // Only from the client library: it removed a record with more viewers or ids than the server
   // takes.
   kRecordDropped = 5,
   // Signals had waited too long or were too many, in the client library or for a writer's next
@@ -100,6 +100,11 @@ enum class WarningKind {
   kUnknownDoor = 7,  // The map has no such door; skipped.
   // Only from an embedded world that is recorded: the file could not grow. The world goes on.
   kRecordingStopped = 8,
+  // Only from the client library: it has refused a call since the last answer. The id is 0.
+  kCallRefused = 9,
+  // A writer has been away for more hand-overs than a world has entities. If it comes back, it may
+  // bring back copies that are out of date.
+  kHandoversForgotten = 10,
 };
 
 struct Warning {
@@ -133,7 +138,7 @@ enum class WriterState {
   kPlaying = 1,
   kLoading = 2,  // It has joined, and its first ticks are not yet complete.
   // It held part of the world before a failover or its own rebuild, and has not yet put that again.
-  // Meanwhile an entity leaves a set only if it is removed or blocked.
+  // Meanwhile a leave is held back if what is missing could undo it.
   kAwaited = 3,
   kMissing = 4,  // It was silent or awaited for --writer_timeout, and holds nothing.
 };

@@ -29,13 +29,13 @@ struct RemoteOptions {
 
   // A request that has no answer for this long is sent again, and given twice as long each time.
   std::chrono::milliseconds answer_timeout{30000};
-  // How often a world without ticks is touched. Keep it under the server's --world_idle_timeout.
+  // A world without ticks is touched this often, and at least each second, to keep it and its name.
   std::chrono::milliseconds idle_interval{10000};
 
   // For WorldConfig.line_of_sight. The client keeps it, and puts it on any server that lacks it.
   std::optional<MapGeometry> map{};
 
-  // If not 0, the client joins the world as this one of several game servers, and replaces nothing.
+  // If not 0, the client joins the world as this one of several game servers.
   std::uint64_t writer = 0;
 };
 
@@ -50,9 +50,9 @@ struct EmbeddedOptions {
   std::uint64_t max_list_length = 0;
   std::uint64_t max_pairs = 0;
 
-  // Commit runs the tick itself, and the next Poll has its answer. The client starts no thread, and
-  // keeps no copy of the records or the sets, so a tick that passes max_pairs leaves none.
-  bool synchronous = false;
+  // A commit runs the tick itself. The client starts no thread, and keeps no copy of the records or
+  // the sets, so a tick that passes max_pairs leaves none. If false, a thread runs the ticks.
+  bool synchronous = true;
 
   std::uint64_t max_polygon_corners = 0;  // Like the other limits.
 

@@ -64,7 +64,7 @@ void Rebuild(benchmark::State& state) {
   double loading = 0;
   double rebuilding = 0;
   for ([[maybe_unused]] auto round : state) {
-    const auto server = ValueOrExit(service::Server::Start(LocalServer()));
+    auto server = ValueOrExit(service::Server::Start(LocalServer()));
     const RemoteOptions options{.address = server->address()};
     const auto world = OpenRemote(kWorld, scene->config(), options);
     loading += Seconds([&] {
@@ -72,11 +72,8 @@ void Rebuild(benchmark::State& state) {
       AnswerOrExit(*world);
     });
 
-    // A second client of the same name replaces the world, and deletes it on closing.
-    auto usurper = OpenRemote(kWorld, scene->config(), options);
-    usurper->Commit();
-    AnswerOrExit(*usurper);
-    usurper.reset();
+    server.reset();
+    server = ValueOrExit(service::Server::Start(LocalServer()));
 
     const double seconds = Seconds([&] {
       world->Commit();

@@ -25,7 +25,7 @@ constexpr int kWarmUpTicks = 240;  // Until every player has landed.
 struct Host {
   Host(const service::ServerOptions& options, const WorldConfig& config)
       : worlds(options, metrics) {
-    OkOrExit(worlds.Create(kWorld, config, /*replace=*/false).status());
+    OkOrExit(worlds.Create(kWorld, config, {}).status());
   }
 
   double Tick(const std::string& bytes) {

@@ -19,7 +19,11 @@ std::vector<T> OneFieldAtATime() {
   std::vector<T> values;
   if constexpr (internal::HasFields<T>) {
     internal::Fields<T>::ForEach([&]<typename Member>(internal::Field, Member T::* member) {
-      for (const auto& value : OneFieldAtATime<Member>()) values.emplace_back().*member = value;
+      if constexpr (std::is_same_v<Member, bool>) {
+        values.emplace_back().*member ^= true;
+      } else {
+        for (const auto& value : OneFieldAtATime<Member>()) values.emplace_back().*member = value;
+      }
     });
   } else if constexpr (requires(T optional) { optional.has_value(); }) {
     values.emplace_back(typename T::value_type{});

@@ -56,8 +56,8 @@ std::vector<Wait> Inspection::LongestWaits() const {
   const Schedule* const schedule = world_.pipeline.schedule();
   if (schedule == nullptr) return {};
   std::vector<Wait> waits;
-  for (const ConnectionSlot slot : schedule->owed().waiting().members()) {
-    if (!world_.connections.alive(slot)) continue;
+  for (const ConnectionSlot slot : world_.connections.all()) {
+    if (!schedule->owed().IsWaiting(slot)) continue;
     const MemberList& members = schedule->owed()[slot];
     Wait longest{.connection = world_.connections[slot].record.id, .owed = members.CountOwed()};
     members.ForEachOwed([&](MemberList::Place place) {

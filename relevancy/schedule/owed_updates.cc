@@ -42,7 +42,7 @@ Member& OwedUpdates::Add(ConnectionSlot connection, EntitySlot entity, EntityId 
   if (place % 64 == 0) list.words_.emplace_back();
   list.unlisted_ += ever_listed ? 0 : 1;
   list.SetOwed(place, true);
-  waiting_.Insert(connection);
+  SetWaiting(connection, true);
   return list.members_.back();
 }
 
@@ -98,7 +98,7 @@ void OwedUpdates::OweAll(std::span<const EntitySlot> entities) {
     if (Raw(entities[i]) >= holders_.size()) continue;
     for (const auto [connection, place] : holders_[entities[i]]) {
       lists_[connection].SetOwed(place, true);
-      waiting_.Insert(connection);
+      waiting_[connection] = 1;
     }
   }
 }
@@ -109,7 +109,7 @@ void OwedUpdates::TakeBack(EntitySlot entity, Visit visit) {
   for (const auto [connection, place] : holders_[entity]) {
     MemberList& list = lists_[connection];
     visit(list[place]);
-    if (list.IsAside(place)) waiting_.Insert(connection);
+    if (list.IsAside(place)) waiting_[connection] = 1;
     list.SetAside(place, false);
   }
 }
@@ -123,7 +123,18 @@ void OwedUpdates::NoteLost(ConnectionSlot connection, EntitySlot entity) {
   if (place == MemberList::kAbsent) return;
   lists_[connection][place].lost = true;
   lists_[connection].SetOwed(place, true);
-  waiting_.Insert(connection);
+  waiting_[connection] = 1;
+}
+
+void OwedUpdates::NoteUnsent(ConnectionSlot connection, EntitySlot entity, double now) {
+  const MemberList::Place place = Find(connection, entity);
+  if (place == MemberList::kAbsent) return;
+  MemberList& list = lists_[connection];
+  list.unlisted_ += list[place].ever_listed;
+  list[place].ever_listed = false;
+  list[place].listed_at = now - 1;
+  NoteLost(connection, entity);
+  TakeBack({connection, entity});
 }
 
 void OwedUpdates::TakeBack(EntitySlot entity) {
@@ -134,14 +145,14 @@ void OwedUpdates::TakeBack(PairSlots pair) {
   const MemberList::Place place = Find(pair.connection, pair.entity);
   if (place == MemberList::kAbsent) return;
   lists_[pair.connection].SetAside(place, false);
-  waiting_.Insert(pair.connection);
+  waiting_[pair.connection] = 1;
 }
 
 void OwedUpdates::TakeBackAll(ConnectionSlot connection) {
   MemberList& list = lists_[connection];
   list.ForEachOwed([&](MemberList::Place place) { list[place].unparked = false; });
   for (MemberList::Word& word : list.words_) word.aside = 0;
-  waiting_.Insert(connection);
+  waiting_[connection] = 1;
 }
 
 void OwedUpdates::ForgetTies(EntitySlot entity) {

@@ -139,6 +139,8 @@ class OwedUpdates {
   void OweAll(std::span<const EntitySlot> entities);
   void NoteForced(EntitySlot entity);
   void NoteLost(ConnectionSlot connection, EntitySlot entity);  // It need not be a member.
+  // The same, and it counts as never listed.
+  void NoteUnsent(ConnectionSlot connection, EntitySlot entity, double now);
 
   // These put members at hand again: an entity in every set, one pair if it is a member, or a set.
   void TakeBack(EntitySlot entity);
@@ -157,9 +159,11 @@ class OwedUpdates {
   MemberList& operator[](ConnectionSlot connection) { return lists_[connection]; }
   const MemberList& operator[](ConnectionSlot connection) const { return lists_[connection]; }
 
-  // Every connection that has something at hand or parked, and maybe others.
-  HandleSet<ConnectionSlot>& waiting() { return waiting_; }
-  const HandleSet<ConnectionSlot>& waiting() const { return waiting_; }
+  // It holds for every connection that has something at hand or parked, and maybe others.
+  bool IsWaiting(ConnectionSlot connection) const {
+    return Raw(connection) < waiting_.size() && waiting_[connection] != 0;
+  }
+  void SetWaiting(ConnectionSlot connection, bool waiting) { waiting_.Reach(connection) = waiting; }
 
  private:
   struct Holder {
@@ -177,7 +181,7 @@ class OwedUpdates {
   Pool& pool_;
   Table<ConnectionSlot, MemberList> lists_;
   Table<EntitySlot, PoolVector<Holder>> holders_;
-  HandleSet<ConnectionSlot> waiting_;
+  Table<ConnectionSlot, std::uint8_t> waiting_;
 };
 
 }  // namespace ambit::relevancy

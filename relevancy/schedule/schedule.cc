@@ -43,7 +43,7 @@ void Schedule::Run(const Changes& changes, const Applied& applied,
   TellPacer(changes, applied);
   owed_.OweAll(pacer_.Release());
   for (const EntitySlot slot : forcing_.forced()) owed_.NoteForced(slot);
-  NoteLosses(changes.losses);
+  NoteLosses(changes.losses, now);
   ranking_.NoteMoves(applied.moved_entities, turn.writers);
   ForgetTies(applied);
 
@@ -56,26 +56,23 @@ void Schedule::Run(const Changes& changes, const Applied& applied,
     const bool set_changed = next < set_changes.size() && set_changes[next].connection == slot;
     if (set_changed) UpdateMembers(set_changes[next], now);
     const size_t listed_before = lists_.update_count();
-    chooser_.Choose(slot, owed_[slot], connections_[slot].record.budget_bytes, now);
+    chooser_.Choose(slot, owed_[slot],
+                    changes.withhold_updates ? 0 : connections_[slot].record.budget_bytes, now);
     if (!set_changed && lists_.update_count() == listed_before) continue;
     lists_.EndDelta(set_changed ? deltas[next++] : sets_[slot].EmptyDelta(connections_.id(slot)));
   }
   lists_.Finish(deltas);
 
-  if (!turn.shared()) owed_.waiting().Clear();
-  for (const ConnectionSlot slot : to_serve_) {
-    if (owed_[slot].AnyAtHand() || ranking_.HasParked(slot)) owed_.waiting().Insert(slot);
-  }
+  for (const ConnectionSlot slot : to_serve_)
+    owed_.SetWaiting(slot, owed_[slot].AnyAtHand() || ranking_.HasParked(slot));
   forcing_.EndTick();
 }
 
 void Schedule::ChooseWhomToServe(std::span<const SetChange> set_changes, const Turn& turn) {
-  for (const SetChange& change : set_changes) owed_.waiting().Insert(change.connection);
+  for (const SetChange& change : set_changes) owed_.SetWaiting(change.connection, true);
   to_serve_.clear();
-  if (!turn.judges) return;
-  for (const ConnectionSlot slot :
-       turn.shared() ? sets_.of(turn.writer) : owed_.waiting().members()) {
-    if (owed_.waiting().Contains(slot) && connections_.alive(slot)) to_serve_.push_back(slot);
+  for (const ConnectionSlot slot : sets_.of(turn.writer)) {
+    if (owed_.IsWaiting(slot)) to_serve_.push_back(slot);
   }
   std::ranges::sort(to_serve_, {}, [&](ConnectionSlot slot) { return connections_.rank(slot); });
 }
@@ -97,11 +94,12 @@ void Schedule::TellPacer(const Changes& changes, const Applied& applied) {
   for (const EntitySlot slot : forcing_.forced()) pacer_.Force(slot);
 }
 
-void Schedule::NoteLosses(std::span<const Loss> losses) {
+void Schedule::NoteLosses(std::span<const Loss> losses, double now) {
   for (const Loss& loss : losses) {
     const ConnectionSlot slot = connections_.Find(loss.connection);
     if (slot == kNoConnection) continue;
     for (const EntityId id : loss.entities) owed_.NoteLost(slot, entities_.Find(id));
+    for (const EntityId id : loss.unsent) owed_.NoteUnsent(slot, entities_.Find(id), now);
   }
 }
 

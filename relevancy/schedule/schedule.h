@@ -53,7 +53,7 @@ class Schedule {
  private:
   void TellPacer(const Changes& changes, const Applied& applied);
   void ChooseWhomToServe(std::span<const SetChange> set_changes, const Turn& turn);
-  void NoteLosses(std::span<const Loss> losses);
+  void NoteLosses(std::span<const Loss> losses, double now);
   void ForgetTies(const Applied& applied);
   void UpdateMembers(const SetChange& change, double now);
 

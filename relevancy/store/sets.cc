@@ -6,19 +6,20 @@
 namespace ambit::relevancy {
 
 void Sets::Add(ConnectionSlot slot, WriterSlot writer) {
-  if (std::exchange(sets_.Reach(slot, &pool_).writer, writer) == writer) return;
-  places_.Reach(slot) = by_writer_.Reach(writer).size();
-  by_writer_[writer].push_back(slot);
+  sets_.Reach(slot, &pool_).writer = writer;
+  std::vector<ConnectionSlot>& list = by_writer_.Reach(writer);
+  size_t& place = places_.Reach(slot);
+  if (place < list.size() && list[place] == slot) return;
+  place = list.size();
+  list.push_back(slot);
 }
 
 void Sets::Remove(ConnectionSlot slot) {
   RelevantSet& set = sets_[slot];
-  if (set.writer != kOnlyWriter) {
-    std::vector<ConnectionSlot>& list = by_writer_[set.writer];
-    const size_t place = places_[list.back()] = places_[slot];
-    list[place] = list.back();
-    list.pop_back();
-  }
+  std::vector<ConnectionSlot>& list = by_writer_[set.writer];
+  const size_t place = places_[list.back()] = places_[slot];
+  list[place] = list.back();
+  list.pop_back();
   PoolVector<PairTable::Pair> pairs(&pool_);
   if (set.own_lingers != 0) set.pairs.List(pairs);
   for (const PairTable::Pair pair : pairs) {

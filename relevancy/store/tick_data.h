@@ -18,13 +18,12 @@ struct TickTime {
 
 // Whose tick it is. Only that writer's connections are judged, and on its clock.
 struct Turn {
-  bool shared() const { return writer != kOnlyWriter; }
-
   WriterSlot writer = kOnlyWriter;
   TickTime time;
-  std::span<const HeldSet> held_sets;  // To be restored.
-  bool judges = true;                  // If not, the writer's connections wait like all the others.
-  int writers = 1;                     // How many take turns.
+  int writers = 1;       // How many take turns.
+  bool loading = false;  // The writer has yet to put its connections again.
+  // Sent while it had none of them. They reach only its own.
+  std::span<const Signal> missed_signals;
 };
 
 // A pair that was in a HeldSet.
@@ -49,6 +48,7 @@ struct Applied {
   // its leader stays in or out of the set.
   bool any_chain_too_long = false;
   bool any_distance_changed = false;  // Or may have.
+  bool sight_changed = false;         // Likewise.
   std::span<const RestoredPair> restored;
 };
 

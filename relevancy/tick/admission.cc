@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "absl/strings/str_cat.h"
+#include "model/refusal.h"
 
 namespace ambit::relevancy {
 namespace {
@@ -50,9 +51,9 @@ absl::Status Admit(const Changes& changes, const Entities& entities, const Conne
   // Each writer's last answer may hold on to the places of entities that are gone.
   if (const size_t count = entities.slots_taken() + changes.put_entities.size();
       count > 2 * kMostEntities) {
-    return absl::ResourceExhaustedError(absl::StrCat(
-        "put_entities: with those that some writer has yet to see leave, the world would hold ",
-        count, ", over the limit of ", 2 * kMostEntities));
+    return Exceeded(
+        "put_entities: with those that some writer has yet to see leave, the world would hold",
+        count, 2 * kMostEntities);
   }
   if (connections.size() + changes.put_connections.size() > limits.max_connections) {
     const size_t count =
@@ -89,10 +90,11 @@ size_t MemoryBudget(const Changes& changes, const Entities& entities,
 size_t CandidateBudget(const Limits& limits) { return 20'000'000 + 2 * MostPairs(limits); }
 
 absl::Status TooManyPairs(const Limits& limits) {
-  return absl::ResourceExhaustedError(
+  const absl::Status status = absl::ResourceExhaustedError(
       absl::StrCat("the tick needs more than ", limits.max_pairs,
                    " relevant pairs, or far more work or memory than that many take (",
                    limits.set_by, "max_pairs)"));
+  return WithRefusal(status, {RefusalCause::kWorldDropped, "max_pairs", limits.max_pairs});
 }
 
 }  // namespace ambit::relevancy

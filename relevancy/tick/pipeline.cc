@@ -20,7 +20,6 @@ Pipeline::Pipeline(const WorldConfig& config, const Limits& limits, const Rules&
       holders_(rules, entities, connections, tracker, CandidateBudget(limits), pool),
       apply_(config, entities, connections, sets, teams, tracker, holders_, workers, pool),
       restore_(rules, entities, connections, sets, tracker, pool),
-      deferral_(entities, connections, sets, pool),
       search_(connections, sets, teams, tracker, holders_),
       order_(rules, entities, connections, sets, workers.threads(), pool),
       signals_(connections, sets, tracker, limits.max_pairs, pool) {
@@ -39,18 +38,43 @@ Pipeline::Pipeline(const WorldConfig& config, const Limits& limits, const Rules&
 }
 
 void Pipeline::Run(const Changes& changes, const Turn& turn, PhaseTimer timer, TickResult& result) {
+  Applied applied = Store(changes, turn, timer);
+  for (const HeldSet& held : changes.held_sets) {
+    if (sets_[connections_.Find(held.connection)].size == 0) RestoreSet(held, applied);
+  }
+  if (applied.sight_changed) VisitSighted(connections_.all());
+  FindCandidates(applied, turn, timer);
+  search_.VisitDue(applied, turn.time.now, candidates_);
+  Answer(Select(turn), changes, applied, turn, timer, result);
+}
+
+Applied Pipeline::Store(const Changes& changes, const Turn& turn, PhaseTimer& timer) {
   pool_.set_budget(MemoryBudget(changes, entities_, connections_, schedule_.has_value(), limits_));
   time_ = turn.time;
   timer.Lap(&PhaseSeconds::validate);
-
   Applied applied = apply_.Run(changes, candidates_, warnings_, turn.writer);
-  applied.restored = restore_.Run(turn, candidates_, warnings_);
-  UpdateScenery(changes, applied, turn);
-  if (turn.shared()) deferral_.Resume(applied, turn, candidates_);
-  timer.Lap(&PhaseSeconds::apply);
+  MoveDoors(changes);
+  applied.sight_changed = scenery_ != nullptr && scenery_->Update(changes, applied, time_);
+  return applied;
+}
 
-  const std::span<const ConnectionSlot> to_scan = search_.Run(applied, turn, candidates_);
-  if (turn.shared()) deferral_.Defer(turn, candidates_);
+void Pipeline::RestoreSet(const HeldSet& held, Applied& applied) {
+  applied.restored = restore_.Add(held, candidates_, warnings_);
+}
+
+void Pipeline::VisitDue(std::span<const ConnectionSlot> connections) {
+  if (scenery_ != nullptr) VisitSighted(connections);
+  search_.VisitDue(connections, candidates_);
+}
+
+void Pipeline::FindCandidates(const Applied& applied, const Turn& turn, PhaseTimer& timer) {
+  timer.Lap(&PhaseSeconds::apply);
+  search_.Run(applied, turn, candidates_);
+}
+
+void Pipeline::Answer(std::span<const ConnectionSlot> to_scan, const Changes& changes,
+                      const Applied& applied, const Turn& turn, PhaseTimer& timer,
+                      TickResult& result) {
   ScanJudgeAndOrder(to_scan, applied, timer);
   const std::span<const SetChange> set_changes = order_.Finish(result.deltas);
   if (sets_.pair_count() > limits_.max_pairs) throw OverBudget();
@@ -62,10 +86,9 @@ void Pipeline::Run(const Changes& changes, const Turn& turn, PhaseTimer timer, T
     schedule_->Run(changes, applied, set_changes, turn, result.deltas);
     timer.Lap(&PhaseSeconds::schedule);
   }
-  signals_.Run(changes.signals, applied, turn, result.deltas, warnings_);
+  signals_.Run(changes, applied, turn, result.deltas, warnings_);
   if (occluded_lists_) occluded_lists_->Run(to_scan, result.deltas);
   EndTick(result);
-  if (turn.shared()) deferral_.EndTurn(turn.writer);
   result.phase_seconds = timer.seconds();
 }
 
@@ -73,7 +96,7 @@ void Pipeline::RestartClock(WriterSlot writer) {
   if (schedule_) schedule_->RestartClock(writer);
 }
 
-void Pipeline::UpdateScenery(const Changes& changes, const Applied& applied, const Turn& turn) {
+void Pipeline::MoveDoors(const Changes& changes) {
   for (const auto& [field, ids] :
        {std::pair("open_doors", &changes.open_doors), {"close_doors", &changes.close_doors}}) {
     for (const std::uint64_t id : *ids) {
@@ -81,9 +104,10 @@ void Pipeline::UpdateScenery(const Changes& changes, const Applied& applied, con
         warnings_.Add(WarningKind::kUnknownDoor, id, field);
     }
   }
-  if (scenery_ == nullptr) return;
-  if (!scenery_->Update(changes, applied, time_) && !turn.shared()) return;
-  for (const ConnectionSlot slot : turn.shared() ? sets_.of(turn.writer) : connections_.all()) {
+}
+
+void Pipeline::VisitSighted(std::span<const ConnectionSlot> connections) {
+  for (const ConnectionSlot slot : connections) {
     if (!scenery_->outlook(slot).sightings.empty()) candidates_.Visit(slot);
   }
 }
@@ -134,6 +158,7 @@ void Pipeline::EndTick(TickResult& result) {
   for (Judge& judge : judges_) judge.EndTick(time_);
   for (Occlusion& occlusion : occlusions_) occlusion.EndTick();
   search_.EndTick();
+  restore_.EndTick();
   apply_.EndTick();
   candidates_.Clear();
   sets_.TidyLingering();

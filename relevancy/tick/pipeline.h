@@ -16,7 +16,6 @@
 #include "relevancy/tick/scanner.h"
 #include "relevancy/tick/search.h"
 #include "relevancy/tick/signals.h"
-#include "relevancy/writers/deferral.h"
 
 namespace ambit::relevancy {
 
@@ -52,16 +51,28 @@ class Pipeline {
   // `changes` must be valid and admitted. Throws OverBudget or std::bad_alloc part-way through a
   // tick that needs too much, after which the store is unusable.
   void Run(const Changes& changes, const Turn& turn, PhaseTimer timer, TickResult& result);
+
+  // The steps of Run, in order, for a caller that judges only some connections in each tick.
+  Applied Store(const Changes& changes, const Turn& turn, PhaseTimer& timer);
+  void RestoreSet(const HeldSet& held, Applied& applied);
+  void VisitDue(std::span<const ConnectionSlot> connections);
+  void FindCandidates(const Applied& applied, const Turn& turn, PhaseTimer& timer);
+  std::span<const ConnectionSlot> Select(const Turn& turn) {
+    return search_.Select(turn.writer, candidates_);
+  }
+  void Answer(std::span<const ConnectionSlot> to_scan, const Changes& changes,
+              const Applied& applied, const Turn& turn, PhaseTimer& timer, TickResult& result);
+  Candidates& candidates() { return candidates_; }
+
   void RestartClock(WriterSlot writer);  // It must have no connection.
-  void NoteDeparture(WriterSlot writer) { deferral_.NoteDeparture(writer); }
 
   Warnings& warnings() { return warnings_; }  // The next Run reports them.
-  const Deferral& deferral() const { return deferral_; }
   Schedule* schedule() { return schedule_ ? &*schedule_ : nullptr; }
   const Schedule* schedule() const { return schedule_ ? &*schedule_ : nullptr; }
 
  private:
-  void UpdateScenery(const Changes& changes, const Applied& applied, const Turn& turn);
+  void MoveDoors(const Changes& changes);
+  void VisitSighted(std::span<const ConnectionSlot> connections);
   void ScanJudgeAndOrder(std::span<const ConnectionSlot> connections, const Applied& applied,
                          PhaseTimer& timer);
   void EndTick(TickResult& result);
@@ -81,7 +92,6 @@ class Pipeline {
   Holders holders_;
   Apply apply_;
   Restore restore_;
-  Deferral deferral_;
   Search search_;
   std::vector<Scanner> scanners_;  // One for each thread, as are the next two.
   std::deque<Occlusion> occlusions_;

@@ -24,8 +24,10 @@ class Restore {
         tracker_(tracker),
         restored_(&pool) {}
 
-  // Each set's connection must exist. The result is valid until the next call.
-  std::span<const RestoredPair> Run(const Turn& turn, Candidates& candidates, Warnings& warnings);
+  // The set's connection must exist. Returns all the pairs of this tick, valid until the next call.
+  std::span<const RestoredPair> Add(const HeldSet& held, Candidates& candidates,
+                                    Warnings& warnings);
+  void EndTick() { Recycle(restored_); }
 
  private:
   const Rules& rules_;

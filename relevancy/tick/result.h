@@ -1,9 +1,6 @@
 #pragma once
 
-#include <vector>
-
-#include "ambit/deltas.h"
-#include "model/changes.h"
+#include "model/reply.h"
 
 namespace ambit::relevancy {
 
@@ -22,16 +19,8 @@ struct WriterCounts {
   size_t connections = 0;
 };
 
-struct TickResult {
-  std::vector<ConnectionDelta> deltas;  // Only connections with news, by ascending id.
-  std::vector<Warning> warnings;
+struct TickResult : ReplyLists {
   PhaseSeconds phase_seconds;
-
-  // As in TickResponse.
-  std::vector<EntityId> taken_entities;
-  std::vector<ConnectionId> taken_connections;
-  std::vector<WriterStatus> writers;
-  std::vector<Tombstone> handovers;
 };
 
 }  // namespace ambit::relevancy

@@ -8,21 +8,21 @@ Search::Search(const Connections& connections, Sets& sets, Teams& teams, spatial
                Holders& holders)
     : connections_(connections), sets_(sets), teams_(teams), tracker_(tracker), holders_(holders) {}
 
-std::span<const ConnectionSlot> Search::Run(const Applied& applied, const Turn& turn,
-                                            Candidates& candidates) {
+void Search::Run(const Applied& applied, const Turn& turn, Candidates& candidates) {
   tracker_.BeginStep(/*steps_per_tick=*/turn.writers);
   AddCrossings(candidates);
   holders_.AddCandidates(applied.edited_entities, candidates);
   sets_.own_lingers().ForEachDue(
       turn.writer, turn.time.now,
       [&](ConnectionSlot slot, EntitySlot entity) { candidates.Add(slot, entity); });
-  turn.shared() ? VisitDue(turn.writer, candidates) : VisitDue(applied, turn.time.now, candidates);
-  candidates.GroupByConnection();
+}
 
+std::span<const ConnectionSlot> Search::Select(WriterSlot writer, Candidates& candidates) {
+  candidates.GroupByConnection();
   ranks_.clear();
+  const bool has_all = sets_.of(writer).size() == connections_.size();
   for (const ConnectionSlot slot : candidates.to_visit()) {
-    if (!turn.shared() || (turn.judges && sets_[slot].writer == turn.writer))
-      ranks_.push_back(connections_.rank(slot));
+    if (has_all || sets_[slot].writer == writer) ranks_.push_back(connections_.rank(slot));
   }
   sorter_.Sort(ranks_, connections_.size());
   to_scan_.clear();
@@ -54,13 +54,12 @@ void Search::VisitDue(const Applied& applied, double now, Candidates& candidates
   for (const ConnectionSlot slot : connections_.off_layer()) AddOwnEntities(slot, candidates);
 }
 
-// The same from the writer's own connections, so that those of the others cost nothing.
-void Search::VisitDue(WriterSlot writer, Candidates& candidates) const {
+void Search::VisitDue(std::span<const ConnectionSlot> among, Candidates& candidates) const {
   if (sets_.lingering().size() == 0 && connections_.with_crowd_limits().empty() &&
       connections_.off_layer().empty()) {
     return;
   }
-  for (const ConnectionSlot slot : sets_.of(writer)) {
+  for (const ConnectionSlot slot : among) {
     if (!sets_[slot].lingering.empty() || !connections_[slot].record.crowd_limits.empty())
       candidates.Visit(slot);
     if (connections_.off_layer().contains(slot)) AddOwnEntities(slot, candidates);

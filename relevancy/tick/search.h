@@ -17,15 +17,18 @@ class Search {
   Search(const Connections& connections, Sets& sets, Teams& teams, spatial::Tracker& tracker,
          Holders& holders);
 
-  // Returns the connections that this turn scans, by ascending id. They are valid until the next.
-  std::span<const ConnectionSlot> Run(const Applied& applied, const Turn& turn,
-                                      Candidates& candidates);
+  // A tick goes: Run; either VisitDue; Select; the other stages; EndTick.
+  void Run(const Applied& applied, const Turn& turn, Candidates& candidates);
+  // Both visit the connections that may have news though no candidate says so, as when a linger
+  // ends. The first must see every tick. The second costs nothing for other connections.
+  void VisitDue(const Applied& applied, double now, Candidates& candidates);
+  void VisitDue(std::span<const ConnectionSlot> among, Candidates& candidates) const;
+  // Those of the writer's connections that need a scan, by ascending id. Valid until the next call.
+  std::span<const ConnectionSlot> Select(WriterSlot writer, Candidates& candidates);
   void EndTick() { tracker_.EndStep(); }
 
  private:
   void AddCrossings(Candidates& candidates);
-  void VisitDue(const Applied& applied, double now, Candidates& candidates);
-  void VisitDue(WriterSlot writer, Candidates& candidates) const;
   void AddOwnEntities(ConnectionSlot slot, Candidates& candidates) const;
 
   const Connections& connections_;

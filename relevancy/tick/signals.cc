@@ -7,19 +7,18 @@
 
 namespace ambit::relevancy {
 
-void Signals::Run(std::span<const Signal> signals, const Applied& applied, const Turn& turn,
+void Signals::Run(const Changes& changes, const Applied& applied, const Turn& turn,
                   std::vector<ConnectionDelta>& deltas, Warnings& warnings) {
   for (auto* list : {&labels_, &heard_, &ids_}) Recycle(*list);
   heard_now_ = 0;
-  for (const ConnectionSlot slot : applied.removed_connections) {
-    if (Raw(slot) >= waiting_.size()) continue;
-    all_waiting_ -= waiting_[slot].ids.items().size();
-    waiting_[slot] = Waiting(&pool_);
-  }
-  if (waiting_.size() != 0 && turn.judges) {
+  if (waiting_.size() != 0) {
+    PassOnWaiting(changes, applied, turn);
     for (const ConnectionSlot slot : sets_.of(turn.writer)) TakeWaiting(slot, warnings);
   }
-  for (const Signal& signal : signals) FindHearers(signal, turn);
+  for (const Signal& signal : turn.missed_signals)
+    FindHearers(signal, turn.writer, /*for_all=*/false, warnings);
+  for (const Signal& signal : changes.signals)
+    FindHearers(signal, turn.writer, /*for_all=*/true, warnings);
   if (heard_.empty()) return;
   boost::sort::spreadsort::integer_sort(heard_);
   ids_.resize(heard_.size());
@@ -34,6 +33,29 @@ void Signals::Run(std::span<const Signal> signals, const Applied& applied, const
   merger_.Finish();
 }
 
+// A connection that comes back with its set has the same player, who has yet to hear these.
+void Signals::PassOnWaiting(const Changes& changes, const Applied& applied, const Turn& turn) {
+  for (const ConnectionSlot slot : applied.removed_connections) {
+    if (Raw(slot) >= waiting_.size() || waiting_[slot].connection == 0) continue;
+    Waiting gone = std::exchange(waiting_[slot], Waiting(&pool_));
+    unclaimed_.emplace(gone.connection, Unclaimed{turn.writer, std::move(gone)});
+  }
+  for (const HeldSet& held : changes.held_sets) {
+    while (const auto found = unclaimed_.extract(held.connection)) {
+      Waiting& waiting = waiting_.Reach(connections_.Find(held.connection), &pool_);
+      for (const std::uint64_t id : found.mapped().waiting.ids.items()) waiting.ids.Push(id);
+      waiting.dropped += found.mapped().waiting.dropped;
+      waiting.connection = held.connection;
+    }
+  }
+  if (turn.loading) return;
+  std::erase_if(unclaimed_, [&](const auto& entry) {
+    if (entry.second.remover != turn.writer) return false;
+    all_waiting_ -= entry.second.waiting.ids.items().size();
+    return true;
+  });
+}
+
 void Signals::TakeWaiting(ConnectionSlot slot, Warnings& warnings) {
   if (Raw(slot) >= waiting_.size()) return;
   all_waiting_ -= waiting_[slot].ids.items().size();
@@ -46,7 +68,10 @@ void Signals::TakeWaiting(ConnectionSlot slot, Warnings& warnings) {
     warnings.Add(WarningKind::kSignalsDropped, connections_.id(slot), "signals", dropped);
 }
 
-void Signals::FindHearers(const Signal& signal, const Turn& turn) {
+void Signals::FindHearers(const Signal& signal, WriterSlot writer, bool for_all,
+                          Warnings& warnings) {
+  if (heard_now_ >= most_heard_)
+    return warnings.Add(WarningKind::kSignalsDropped, signal.id, "signals");
   labels_.push_back(signal.id);
   viewpoints_.clear();
   tracker_.FindViewpointsWithin(signal.position, signal.range, signal.layer, viewpoints_);
@@ -55,11 +80,14 @@ void Signals::FindHearers(const Signal& signal, const Turn& turn) {
     if (slot == kNoConnection || !connections_[slot].HasLayer(signal.layer) ||
         !hearers_.Insert(slot))
       continue;
-    turn.judges&& sets_[slot].writer == turn.writer ? Hear(slot) : Keep(slot, signal.id);
+    if (sets_[slot].writer == writer) {
+      Hear(slot);
+    } else if (for_all) {
+      Keep(slot, signal.id);
+    }
   }
   heard_now_ += hearers_.members().size();
   hearers_.Clear();
-  if (heard_now_ > most_heard_) throw OverBudget();
 }
 
 void Signals::Hear(ConnectionSlot slot) {
@@ -68,6 +96,7 @@ void Signals::Hear(ConnectionSlot slot) {
 
 void Signals::Keep(ConnectionSlot slot, std::uint64_t id) {
   Waiting& waiting = waiting_.Reach(slot, &pool_);
+  waiting.connection = connections_.id(slot);
   waiting.ids.Push(id);
   // A slow writer must not spend the memory budget, which would drop the world of all.
   bool too_many = ++all_waiting_ > std::max(kMostSignals, most_heard_ / 8) ||

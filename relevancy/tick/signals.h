@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -16,7 +17,7 @@ namespace ambit::relevancy {
 // not judge, they wait.
 class Signals {
  public:
-  // Run throws OverBudget past `most_heard`, summed over the signals.
+  // Once a tick's signals have been heard `most_heard` times, the rest are dropped with a warning.
   Signals(const Connections& connections, const Sets& sets, spatial::Tracker& tracker,
           size_t most_heard, Pool& pool)
       : connections_(connections),
@@ -31,7 +32,7 @@ class Signals {
 
   // Gives `deltas` their signals, and adds a delta for each other connection that has some. The
   // lists are valid until the next call.
-  void Run(std::span<const Signal> signals, const Applied& applied, const Turn& turn,
+  void Run(const Changes& changes, const Applied& applied, const Turn& turn,
            std::vector<ConnectionDelta>& deltas, Warnings& warnings);
 
  private:
@@ -40,10 +41,17 @@ class Signals {
 
     Fifo<std::uint64_t> ids;
     std::uint64_t dropped = 0;
+    ConnectionId connection = 0;  // 0 until it has had any.
+  };
+  // What waited for a connection that has been removed. It goes when the remover's load is over.
+  struct Unclaimed {
+    WriterSlot remover;
+    Waiting waiting;
   };
 
+  void PassOnWaiting(const Changes& changes, const Applied& applied, const Turn& turn);
   void TakeWaiting(ConnectionSlot slot, Warnings& warnings);
-  void FindHearers(const Signal& signal, const Turn& turn);
+  void FindHearers(const Signal& signal, WriterSlot writer, bool for_all, Warnings& warnings);
   void Hear(ConnectionSlot slot);  // The last of labels_.
   void Keep(ConnectionSlot slot, std::uint64_t id);
 
@@ -54,6 +62,7 @@ class Signals {
   Pool& pool_;
 
   Table<ConnectionSlot, Waiting> waiting_;  // Only as far as the last that has had any.
+  std::multimap<ConnectionId, Unclaimed> unclaimed_;
   size_t all_waiting_ = 0;
   std::vector<spatial::ViewpointId> viewpoints_;
   HandleSet<ConnectionSlot> hearers_;

@@ -62,8 +62,8 @@ TEST_F(Stage, ApplyEditsAFollowerOnlyIfItsLeaderComesOrGoes) {
 
 TEST_F(Stage, SearchGivesConnectionsByAscendingId) {
   Search search(connections_, sets_, teams_, tracker_, holders_);
-  EXPECT_THAT(search.Run(applied_, Turn{}, candidates_),
-              ElementsAre(player(), connections_.Find(8)));
+  search.Run(applied_, Turn{}, candidates_);
+  EXPECT_THAT(search.Select(kOnlyWriter, candidates_), ElementsAre(player(), connections_.Find(8)));
 }
 
 TEST_F(Stage, JudgeTurnsCandidatesIntoEventsOnce) {

@@ -19,8 +19,9 @@ void Warnings::Report(std::vector<Warning>& warnings) {
   report(WarningKind::kLinkLimit, "the chain of leaders above entity ",
          " loops or is over 64 links long");
   report(WarningKind::kOtherWriter, "id ", " is held by another writer");
-  report(WarningKind::kSignalsDropped, "connection ",
-         " had too many waiting for this tick, so the oldest were dropped");
+  report(
+      WarningKind::kSignalsDropped, "id ",
+      " was one of too many for a tick to deliver, or had too many waiting, so some were dropped");
   report(WarningKind::kUnknownDoor, "door ", " is not in the world's map");
 }
 

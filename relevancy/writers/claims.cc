@@ -6,9 +6,10 @@
 
 namespace ambit::relevancy {
 
-void Claims::Begin(WriterId id, WriterSlot writer, bool by_generation) {
-  id_ = id;
-  taken_.Reach(writer_ = writer);
+void Claims::Begin(const Roster::Writer& writer, bool by_generation) {
+  id_ = writer.status.writer;
+  rebuilding_ = writer.rebuilds && writer.loading();
+  taken_.Reach(writer_ = writer.slot);
   by_generation_ = by_generation;
   removed_.clear();
   decided_.clear();
@@ -58,7 +59,7 @@ void Claims::Decide(std::uint64_t id, std::uint64_t generation, bool may_take_ba
   if (holder && holder->writer == writer_) return;
   const auto lost = taken_[writer_].find(id);
   const bool untold = lost != taken_[writer_].end();
-  const std::uint64_t removed_at = tombstones_.Generation(id, id_);
+  const std::uint64_t removed_at = tombstones_.Generation(id, id_, /*with_kept=*/rebuilding_);
   if ((!holder && !untold && removed_at == 0) || decided_.contains(id)) return;
 
   const bool wins = decided_[id] =

@@ -10,6 +10,7 @@
 
 #include "model/tombstones.h"
 #include "relevancy/store/slots.h"
+#include "relevancy/writers/roster.h"
 
 namespace ambit::relevancy {
 
@@ -29,7 +30,7 @@ class Claims {
   explicit Claims(std::function<std::optional<Holder>(std::uint64_t id)> holder_of)
       : holder_of_(std::move(holder_of)) {}
 
-  void Begin(WriterId id, WriterSlot writer, bool by_generation);
+  void Begin(const Roster::Writer& writer, bool by_generation);
   // Adds to `removals` what the tombstones take from other writers. Returns the ids taken out.
   std::vector<std::uint64_t> PermitRemovals(std::vector<std::uint64_t>& removals,
                                             std::span<const Tombstone> tombstones);
@@ -55,7 +56,7 @@ class Claims {
   // Tells the writer what it has lost. Replaces `ids`.
   void Report(WriterSlot writer, std::vector<std::uint64_t>& ids);
   void Forget(WriterSlot writer) { taken_.Reach(writer).clear(); }
-  void Age(std::span<const WriterStatus> writers) { tombstones_.Age(writers); }
+  Tombstones& tombstones() { return tombstones_; }
 
  private:
   struct Taking {
@@ -76,6 +77,7 @@ class Claims {
   WriterId id_ = 0;
   WriterSlot writer_{};
   bool by_generation_ = false;
+  bool rebuilding_ = false;
   std::set<std::uint64_t> removed_;
   std::map<std::uint64_t, bool> decided_;  // Whether each put that another writer contests wins.
   std::vector<Taking> takings_;

@@ -25,7 +25,6 @@ void Deferral::Resume(const Applied& applied, const Turn& turn, Candidates& cand
     entities_[slot].depth_before = chain.depth;
     entities_[slot].leader_before = chain.leader;
   }
-  if (!turn.judges) return;
 
   for (const ConnectionSlot slot : own.waiting) {
     OfConnection& kept = of_connection_[slot];
@@ -64,7 +63,7 @@ void Deferral::NoteEdits(const Applied& applied, WriterSlot writer) {
 
 void Deferral::Defer(const Turn& turn, const Candidates& candidates) {
   for (const ConnectionSlot slot : candidates.to_visit()) {
-    if (!turn.judges || sets_[slot].writer != turn.writer) Keep(slot, candidates);
+    if (sets_[slot].writer != turn.writer) Keep(slot, candidates);
   }
 }
 

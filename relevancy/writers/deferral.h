@@ -22,6 +22,7 @@ class Deferral {
       : entities_(entities), connections_(connections), sets_(sets), pool_(pool) {}
 
   // A turn goes: Apply; Resume; Search; Defer; the other stages; EndTurn.
+  // Writers::Run has them in order.
   void Resume(const Applied& applied, const Turn& turn, Candidates& candidates);
   void Defer(const Turn& turn, const Candidates& candidates);
   void EndTurn(WriterSlot writer);

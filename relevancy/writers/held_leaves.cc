@@ -2,14 +2,11 @@
 
 #include <algorithm>
 
-#include "model/tombstones.h"
-
 namespace ambit::relevancy {
 
 void HeldLeaves::NoteRemovals(std::span<const EntityId> removed,
                               std::span<const EntityId> outdated) {
   ++turn_;
-  if (outdated_.size() > Tombstones::kMost) outdated_.clear();
   for (const EntityId id : removed) outdated_.erase(id);
   outdated_.insert(outdated.begin(), outdated.end());
   for (const EntityId id : removed) {
@@ -18,29 +15,42 @@ void HeldLeaves::NoteRemovals(std::span<const EntityId> removed,
   }
 }
 
-std::span<const HeldSet> HeldLeaves::Begin(const Changes& changes, const Turn& turn,
-                                           bool any_awaited) {
-  restoring_.clear();
+void HeldLeaves::Begin(const Changes& changes, WriterSlot writer) {
   if (!of_connection_.empty()) {
-    ForgetConnections(changes, turn.writer);
+    ForgetConnections(changes, writer);
+    NoteUnsent(changes.losses, writer);
   } else if (!removed_in_.empty()) {
     removed_in_ = {};
   }
-  TakeHeldSets(changes, turn.writer);
-  if (!turn.judges) return {};
+  TakeHeldSets(changes, writer);
+}
 
-  for (auto next = of_connection_.lower_bound({turn.writer, 0});
-       next != of_connection_.end() && next->first.first == turn.writer; ++next) {
-    const OfConnection& connection = next->second;
+std::vector<HeldSet> HeldLeaves::TakeSetsToRestore(WriterSlot writer, bool any_awaited) {
+  std::vector<HeldSet> sets;
+  for (auto next = of_connection_.lower_bound({writer, 0});
+       next != of_connection_.end() && next->first.first == writer; ++next) {
+    OfConnection& connection = next->second;
     if (connection.held.empty() || (connection.judged && any_awaited)) continue;
-    HeldSet& set = restoring_.emplace_back(HeldSet{next->first.second});
+    HeldSet& set = sets.emplace_back(HeldSet{next->first.second});
     for (const auto& [id, held] : connection.held) {
-      if (WasRemoved(id, held)) continue;
+      if (WasRemoved(id, held) || entities_.Find(id) == kNoEntity) continue;
       set.entities.push_back(id);
       if (!held.sent) set.unsent.push_back(id);
     }
+    for (const EntityId id : set.entities) Drop(id, connection);
   }
-  return restoring_;
+  return sets;
+}
+
+void HeldLeaves::NoteUnsent(std::span<const Loss> losses, WriterSlot writer) {
+  for (const Loss& loss : losses) {
+    const auto connection = of_connection_.find({writer, loss.connection});
+    if (connection == of_connection_.end()) continue;
+    for (const EntityId id : loss.unsent) {
+      const auto held = connection->second.held.find(id);
+      if (held != connection->second.held.end()) held->second.sent = false;
+    }
+  }
 }
 
 void HeldLeaves::ForgetConnections(const Changes& changes, WriterSlot writer) {
@@ -53,7 +63,6 @@ void HeldLeaves::ForgetConnections(const Changes& changes, WriterSlot writer) {
   }
 }
 
-// A set may come in several pieces, until its connection is first judged.
 void HeldLeaves::TakeHeldSets(const Changes& changes, WriterSlot writer) {
   if (changes.held_sets.empty()) return;
   const std::set<ConnectionId> removed(changes.remove_connections.begin(),
@@ -84,12 +93,6 @@ void HeldLeaves::Drop(EntityId id, OfConnection& connection) {
 
 void HeldLeaves::Run(WriterSlot writer, bool any_awaited, std::vector<ConnectionDelta>& deltas) {
   rewritten_.clear();
-  for (const HeldSet& set : restoring_) {
-    OfConnection& connection = of_connection_.at({writer, set.connection});
-    for (const EntityId id : set.entities) {
-      if (entities_.Find(id) != kNoEntity) Drop(id, connection);
-    }
-  }
   const auto may_be_held = [&](EntityId id) { return any_awaited || outdated_.contains(id); };
   for (size_t i = 0; i < deltas.size() && (any_awaited || !outdated_.empty()); ++i) {
     if (std::ranges::any_of(deltas[i].left, may_be_held))
@@ -124,41 +127,90 @@ void HeldLeaves::Rewrite(const ConnectionDelta& delta, bool any_awaited, OfConne
   rest.left_reasons = {};
   out.Append(rest);
 
-  const std::set<EntityId> unsent(delta.left_unsent.begin(), delta.left_unsent.end());
-  for (size_t i = 0; i < delta.left.size(); ++i) {
-    const EntityId id = delta.left[i];
-    const Reason reason = delta.left_reasons[i];
-    const bool sent = connection.spawned.erase(id) != 0 || !unsent.contains(id);
-    if (reason == Reason::kRemoved ? outdated_.contains(id)
-                                   : any_awaited && reason != Reason::kBlocked) {
-      Hold(id, sent, connection);
-      continue;
-    }
+  const ConnectionSlot slot = connections_.Find(delta.connection);
+  const auto leave = [&](EntityId id, Reason reason, bool sent) {
     out.left.push_back(id);
     out.left_reasons.push_back(reason);
-    if (!sent) out.left_unsent.push_back(id);
-  }
+    if (scheduled_ && !sent) out.left_unsent.push_back(id);
+  };
 
-  std::vector<EntityId> removed;
+  std::vector<EntityId> settled, removed;
   for (const EntityId id : delta.entered) {
     const auto held = connection.held.find(id);
     if (held == connection.held.end() || WasRemoved(id, held->second)) {
-      if (held != connection.held.end() && any_awaited) removed.push_back(id);
       out.entered.push_back(id);
       continue;
     }
     if (scheduled_ && held->second.sent) connection.spawned.insert(id);
     Drop(id, connection);
   }
-  // All that could be restored has been.
-  if (!any_awaited) {
-    for (const auto& [id, held] : connection.held) removed.push_back(id);
+  for (const auto& [id, held] : connection.held) {
+    // With nobody awaited, all that could be restored has been.
+    if (!any_awaited || WasRemoved(id, held)) {
+      removed.push_back(id);
+    } else if (const EntitySlot entity = entities_.Find(id); entity != kNoEntity) {
+      if (!CouldBeUndone(slot, entity, rules_.Verdict(slot, entity))) settled.push_back(id);
+    }
+  }
+  std::ranges::stable_sort(settled, std::greater(),
+                           [&](EntityId id) { return entities_[entities_.Find(id)].depth; });
+  for (const EntityId id : settled) {
+    leave(id, rules_.Verdict(slot, entities_.Find(id)), connection.held.at(id).sent);
+    Drop(id, connection);
+  }
+
+  const std::set<EntityId> unsent(delta.left_unsent.begin(), delta.left_unsent.end());
+  for (size_t i = 0; i < delta.left.size(); ++i) {
+    const EntityId id = delta.left[i];
+    const Reason reason = delta.left_reasons[i];
+    const bool sent = connection.spawned.erase(id) != 0 || !unsent.contains(id);
+    const bool hold = reason == Reason::kRemoved
+                          ? outdated_.contains(id)
+                          : any_awaited && CouldBeUndone(slot, entities_.Find(id), reason);
+    hold ? Hold(id, sent, connection) : leave(id, reason, sent);
   }
   if (!removed.empty()) AddRemoved(removed, connection, out);
 
   std::erase_if(out.first_updates, [&](EntityId id) { return connection.spawned.erase(id) != 0; });
   out.set_size += connection.held.size();
   out.set_checksum += connection.checksum;
+}
+
+bool HeldLeaves::CouldBeUndone(ConnectionSlot connection, EntitySlot entity, Reason reason) const {
+  switch (reason) {
+    case Reason::kPrivateToAnother:
+    case Reason::kBlocked:
+    case Reason::kOtherLayer:
+    case Reason::kNoViewer:
+    case Reason::kOtherPlayersController:
+      return false;
+    case Reason::kHidden:
+    case Reason::kOwnerOnly:
+    case Reason::kNoPosition:
+      return MayBeTiedToViewer(connection, entity);
+    default:
+      return true;
+  }
+}
+
+// Whether a row about a viewer could hold once a missing entity is back.
+bool HeldLeaves::MayBeTiedToViewer(ConnectionSlot connection, EntitySlot entity) const {
+  const auto is_missing = [&](EntityId id) { return id != 0 && entities_.Find(id) == kNoEntity; };
+  const auto ends_in_missing = [&](EntitySlot from, const auto& link_of) {
+    for (int links = 0; from != kNoEntity && links < kMaxLinks; ++links) {
+      const EntityId link = link_of(entities_.links(from));
+      if (is_missing(link)) return true;
+      from = entities_.Follow(link);
+    }
+    return false;
+  };
+  for (int links = 0; entity != kNoEntity && links < kMaxLinks; ++links) {
+    if (ends_in_missing(entity, [](const Links& of) { return of.owner; }) ||
+        ends_in_missing(entity, [](const Links& of) { return of.attach_parent.entity; }))
+      return true;
+    entity = entities_[entity].leader;
+  }
+  return std::ranges::any_of(connections_[connection].watched, is_missing);
 }
 
 // Their leaders are unknown. They go after whatever may have followed them, and before the rest.

@@ -12,24 +12,27 @@
 #include "base/pool_map.h"
 #include "model/changes.h"
 #include "model/owned_delta.h"
+#include "relevancy/rules/rules.h"
 #include "relevancy/store/connections.h"
 #include "relevancy/store/sets.h"
 #include "relevancy/store/tick_data.h"
 
 namespace ambit::relevancy {
 
-// Keeps entities from leaving while a writer is awaited.
+// Keeps an entity from leaving while a writer is awaited, if that writer's part could undo the
+// leave.
 //
-// Until every part of a world is back, any leave may be wrong: the entity, its leader, the viewer's
-// pawn or a lookout may be missing, or be a copy from before a hand-over. So the engine judges as
-// ever, and this takes the leaves out of its deltas. What a game holds is then the engine's set and
-// the *held* ids. Those of a HeldSet start out as held too. When nobody is awaited any more, they
-// go back into the engine's sets, and its next verdicts are the true difference.
+// Until every part of a world is back, the entity, its leader, the viewer's pawn or a lookout may
+// be missing, or be a copy from before a hand-over. So the engine judges as ever, and this takes
+// such leaves out of its deltas. What a game holds is then the engine's set and the *held* ids.
+// Those of a HeldSet start out as held too. When nobody is awaited any more, they go back into the
+// engine's sets, and its next verdicts are the true difference.
 class HeldLeaves {
  public:
-  HeldLeaves(bool scheduled, const Entities& entities, const Connections& connections,
-             const Sets& sets, Pool& pool)
+  HeldLeaves(bool scheduled, const Rules& rules, const Entities& entities,
+             const Connections& connections, const Sets& sets, Pool& pool)
       : scheduled_(scheduled),
+        rules_(rules),
         entities_(entities),
         connections_(connections),
         sets_(sets),
@@ -37,10 +40,13 @@ class HeldLeaves {
 
   // First in each turn. Those that are only `outdated` copies count as missing instead.
   void NoteRemovals(std::span<const EntityId> removed, std::span<const EntityId> outdated);
-  // Before the pipeline runs `changes`, which are permitted. Returns the sets for it to restore,
-  // valid until the next call.
-  std::span<const HeldSet> Begin(const Changes& changes, const Turn& turn, bool any_awaited);
-  // After it, if the turn judges. The new lists are valid until the next call.
+  // Once each writer has been told of those.
+  void ForgetOutdated() { outdated_.clear(); }
+  // Before `changes`, which are permitted, are stored.
+  void Begin(const Changes& changes, WriterSlot writer);
+  // After that: what is to go back into the engine's sets.
+  std::vector<HeldSet> TakeSetsToRestore(WriterSlot writer, bool any_awaited);
+  // After the pipeline has answered. The new lists are valid until the next call.
   void Run(WriterSlot writer, bool any_awaited, std::vector<ConnectionDelta>& deltas);
 
   // Ascending.
@@ -65,14 +71,18 @@ class HeldLeaves {
 
   void ForgetConnections(const Changes& changes, WriterSlot writer);
   void TakeHeldSets(const Changes& changes, WriterSlot writer);
+  void NoteUnsent(std::span<const Loss> losses, WriterSlot writer);
   void Hold(EntityId id, bool sent, OfConnection& connection);
   static void Drop(EntityId id, OfConnection& connection);
   bool WasRemoved(EntityId id, const Held& held) const { return removed_in_.at(id) > held.since; }
   void Rewrite(const ConnectionDelta& delta, bool any_awaited, OfConnection& connection,
                OwnedDelta& out);
+  bool CouldBeUndone(ConnectionSlot connection, EntitySlot entity, Reason reason) const;
+  bool MayBeTiedToViewer(ConnectionSlot connection, EntitySlot entity) const;
   void AddRemoved(std::span<const EntityId> ids, OfConnection& connection, OwnedDelta& out) const;
 
   const bool scheduled_;
+  const Rules& rules_;
   const Entities& entities_;
   const Connections& connections_;
   const Sets& sets_;
@@ -84,7 +94,6 @@ class HeldLeaves {
   // it is another entity.
   std::unordered_map<EntityId, std::uint64_t> removed_in_;
   std::set<EntityId> outdated_;  // Those whose last removal was of that kind.
-  std::vector<HeldSet> restoring_;
   std::deque<OwnedDelta> rewritten_;
 };
 

@@ -41,6 +41,7 @@ absl::Status Roster::Join(WriterId id, std::span<const WriterStatus> known,
   Writer& writer = writers_[id];
   writer.status = {id, writer.status.state == WriterState::kAwaited ? WriterState::kAwaited
                                                                     : WriterState::kLoading};
+  writer.rebuilds = !known.empty();
   joined_ += std::exchange(writer.joined, true) ? 0 : 1;
 
   for (const WriterStatus& other : known) {
@@ -78,10 +79,9 @@ Roster::Writer* Roster::Find(WriterId id) {
   return found == writers_.end() ? nullptr : &found->second;
 }
 
-bool Roster::any_awaited() const {
-  return std::ranges::any_of(writers_, [](const auto& entry) {
-    return entry.second.status.state == WriterState::kAwaited;
-  });
+bool Roster::Any(WriterState state) const {
+  return std::ranges::any_of(writers_,
+                             [&](const auto& entry) { return entry.second.status.state == state; });
 }
 
 void Roster::List(std::vector<WriterStatus>& list) const {

@@ -22,6 +22,7 @@ class Roster {
     WriterStatus status;  // Its state is unspecified once it has left by its own wish.
     WriterSlot slot;
     bool joined = false;
+    bool rebuilds = false;        // It last joined with records from before.
     bool seen = false;            // It has played in this world, or departed from it.
     std::uint64_t departure = 0;  // Counts them. 0 while it has joined or is awaited.
   };
@@ -38,7 +39,7 @@ class Roster {
   const Writer& operator[](WriterSlot slot) const { return writers_.at(ids_[slot]); }
   const std::map<WriterId, Writer>& all() const { return writers_; }
   int joined() const { return joined_; }
-  bool any_awaited() const;
+  bool Any(WriterState state) const;
   void List(std::vector<WriterStatus>& list) const;  // Replaces it. By ascending id.
 
  private:

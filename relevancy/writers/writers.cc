@@ -8,8 +8,9 @@
 
 namespace ambit::relevancy {
 
-Writers::Writers(const WorldConfig& config, const Limits& limits, const Entities& entities,
-                 const Connections& connections, const Sets& sets, Pipeline& pipeline, Pool& pool)
+Writers::Writers(const WorldConfig& config, const Limits& limits, const Rules& rules,
+                 Entities& entities, const Connections& connections, const Sets& sets,
+                 Pipeline& pipeline, Pool& pool)
     : tick_seconds_(1 / config.tick_rate),
       limits_(limits),
       entities_(entities),
@@ -27,18 +28,22 @@ Writers::Writers(const WorldConfig& config, const Limits& limits, const Entities
         if (slot == kNoConnection) return std::nullopt;
         return Claims::Holder{sets_[slot].writer, connections_[slot].record.generation};
       }),
-      held_leaves_(config.schedule.has_value(), entities, connections, sets, pool) {}
+      deferral_(entities, connections, sets, pool),
+      held_leaves_(config.schedule.has_value(), rules, entities, connections, sets, pool) {}
 
 absl::Status Writers::Join(WriterId id, std::span<const WriterStatus> known, TickResult& result) {
   std::vector<WriterSlot> reused;
+  const bool had_joined = roster_.Find(id) != nullptr && roster_.Find(id)->joined;
   if (absl::Status status = roster_.Join(id, known, reused); !status.ok()) return status;
   for (const WriterSlot slot : reused) {
     entity_claims_.Forget(slot);
     connection_claims_.Forget(slot);
-    handovers_.Reach(slot).clear();
+    unheard_.Forget(slot);
   }
   const Roster::Writer& writer = *roster_.Find(id);
-  Remove(writer, {}, result);
+  parts_.erase(id);
+  if (had_joined && !sets_.of(writer.slot).empty()) unheard_.NoteSignalsHeard(writer.slot);
+  Remove(writer, {}, /*comes_back=*/true, result);
   pipeline_.RestartClock(writer.slot);
   for (const EntitySlot slot : EntitiesOf(writer.slot)) from_before_join_.Reach(slot) = 1;
   return absl::OkStatus();
@@ -48,82 +53,101 @@ absl::Status Writers::Leave(WriterId id, bool missing, TickResult& result) {
   Roster::Writer* const writer = roster_.Find(id);
   if (writer == nullptr || writer->status.state == WriterState::kUnspecified) return NotJoined(id);
   if (writer->joined) {
-    Remove(*writer, EntitiesOf(writer->slot), result);
-    pipeline_.NoteDeparture(writer->slot);
+    Remove(*writer, EntitiesOf(writer->slot), /*comes_back=*/false, result);
+    deferral_.NoteDeparture(writer->slot);
+    parts_.erase(id);
   }
   roster_.Depart(*writer, missing);
   return absl::OkStatus();
 }
 
-// Removes these entities and all of the writer's connections, in a turn that judges nothing.
+// Removes these entities and all of the writer's connections, in a turn of its own.
 void Writers::Remove(const Roster::Writer& writer, std::span<const EntitySlot> entities,
-                     TickResult& result) {
+                     bool comes_back, TickResult& result) {
   Changes removals;
   for (const EntitySlot slot : entities) removals.remove_entities.push_back(entities_[slot].id);
   for (const ConnectionSlot slot : sets_.of(writer.slot))
     removals.remove_connections.push_back(connections_.id(slot));
   held_leaves_.NoteRemovals(removals.remove_entities, {});
   const double now = writer.status.time;
-  Run(removals, {.writer = writer.slot, .time = {now, now}, .judges = false}, PhaseTimer(nullptr),
-      result);
+  Run(removals, {.writer = writer.slot, .time = {now, now}, .loading = comes_back},
+      PhaseTimer(nullptr), result);
 }
 
 absl::Status Writers::Tick(const Changes& request, PhaseTimer timer, TickResult& result) {
   Roster::Writer* const writer = roster_.Find(request.writer);
   if (writer == nullptr || !writer->joined) return NotJoined(request.writer);
-  WriterStatus& status = writer->status;
+  return parts_[request.writer].Run(
+      request, writer->loading(), writer->status.time, limits_, result,
+      [&](const Changes& tick) { return TakeTurn(tick, *writer, timer, result); });
+}
+
+absl::Status Writers::TakeTurn(const Changes& request, Roster::Writer& writer, PhaseTimer timer,
+                               TickResult& result) {
+  WriterStatus& status = writer.status;
   if (absl::Status valid = Validate(request, status.time); !valid.ok()) return valid;
-  if (request.load != Load::kUnspecified && !writer->loading())
-    return absl::FailedPreconditionError("tick: load is set, but the writer's load is over");
-  Permit(request, writer->slot);
+  Permit(request, writer);
   if (absl::Status fits = Admit(permitted_, entities_, connections_, limits_); !fits.ok())
     return fits;
 
   entity_claims_.Commit();
   connection_claims_.Commit();
-  SpreadHandovers(writer->slot);
+  size_t forgotten = unheard_.AddHandovers(HandoversOf(writer), writer.slot);
   held_leaves_.NoteRemovals(permitted_.remove_entities, outdated_);
   for (const auto [id, field] : skipped_)
     pipeline_.warnings().Add(WarningKind::kOtherWriter, id, field);
   const double now = request.time.value_or(status.time + tick_seconds_);
   // No set is older than a load, so a restored one lingers from now.
-  const Turn turn{.writer = writer->slot,
-                  .time = {writer->loading() ? now : status.time, now},
-                  .judges = request.load != Load::kPart};
-  status = {status.writer, turn.judges ? WriterState::kPlaying : status.state, status.tick + 1,
+  Turn turn{.writer = writer.slot,
+            .time = {writer.loading() ? now : status.time, now},
+            .loading = request.load == Load::kPart};
+  if (status.state == WriterState::kAwaited && !turn.loading)
+    turn.missed_signals = unheard_.MissedSignals(writer.slot, pipeline_.warnings());
+  status = {status.writer, turn.loading ? status.state : WriterState::kPlaying, status.tick + 1,
             now};
-  writer->seen |= turn.judges;
+  writer.seen |= !turn.loading;
   Run(permitted_, turn, timer, result);
+  unheard_.AddSignals(request.signals);
 
   for (size_t i = 0; i < permitted_.put_entities.size() && from_before_join_.size() != 0; ++i)
     from_before_join_.Reach(entities_.Find(permitted_.put_entities[i].id)) = 0;
-  if (turn.judges) {
-    entity_claims_.Report(turn.writer, result.taken_entities);
-    connection_claims_.Report(turn.writer, result.taken_connections);
-    if (request.by_generation) result.handovers.swap(handovers_.Reach(turn.writer));
-    Recycle(handovers_.Reach(turn.writer));
+  if (!turn.loading) {
+    entity_claims_.Report(writer.slot, result.taken_entities);
+    connection_claims_.Report(writer.slot, result.taken_connections);
+    unheard_.TakeHandovers(writer.slot, result.handovers);
+    if (!request.by_generation) result.handovers.clear();
   }
-  entity_claims_.Age(result.writers);
-  connection_claims_.Age(result.writers);
+  for (Claims* claims : {&entity_claims_, &connection_claims_})
+    forgotten += claims->tombstones().Age(result.writers, 2 * limits_.max_entities);
+  if (forgotten != 0) result.warnings.push_back(HandoversForgotten(forgotten));
+  if (entity_claims_.tombstones().empty()) held_leaves_.ForgetOutdated();
   constexpr size_t kWorthKeeping = 16 << 20;
   if (ListBytes(permitted_) > kWorthKeeping) permitted_ = {};
   return absl::OkStatus();
 }
 
+// The pipeline's steps, with the deferral and the held leaves around them.
 void Writers::Run(const Changes& changes, Turn turn, PhaseTimer timer, TickResult& result) {
-  const bool any_awaited = roster_.any_awaited();
+  const bool any_awaited = roster_.Any(WriterState::kAwaited);
   turn.writers = roster_.joined();
-  turn.held_sets = held_leaves_.Begin(changes, turn, any_awaited);
-  pipeline_.Run(changes, turn, timer, result);
-  if (turn.judges) held_leaves_.Run(turn.writer, any_awaited, result.deltas);
-  result.taken_entities.clear();
-  result.taken_connections.clear();
-  result.handovers.clear();
+  result.Clear();
+  held_leaves_.Begin(changes, turn.writer);
+  Applied applied = pipeline_.Store(changes, turn, timer);
+  for (const HeldSet& held : held_leaves_.TakeSetsToRestore(turn.writer, any_awaited))
+    pipeline_.RestoreSet(held, applied);
+  deferral_.Resume(applied, turn, pipeline_.candidates());
+  pipeline_.VisitDue(sets_.of(turn.writer));
+  pipeline_.FindCandidates(applied, turn, timer);
+  const std::span<const ConnectionSlot> to_scan = pipeline_.Select(turn);
+  deferral_.Defer(turn, pipeline_.candidates());
+  pipeline_.Answer(to_scan, changes, applied, turn, timer, result);
+  deferral_.EndTurn(turn.writer);
+  held_leaves_.Run(turn.writer, any_awaited, result.deltas);
   roster_.List(result.writers);
 }
 
 // Moves are left to MoveLookup, which finds their slots anyway.
-void Writers::Permit(const Changes& request, WriterSlot writer) {
+void Writers::Permit(const Changes& request, const Roster::Writer& writer) {
   Changes& tick = permitted_ = request;
   Recycle(skipped_);
   const auto note_skipped = [&](const std::vector<std::uint64_t>& ids, const char* field) {
@@ -137,8 +161,8 @@ void Writers::Permit(const Changes& request, WriterSlot writer) {
     });
   };
 
-  if (request.load == Load::kLast) RemoveWhatWasNotPutAgain(writer);
-  entity_claims_.Begin(request.writer, writer, request.by_generation);
+  if (request.load == Load::kLast && writer.loading()) RemoveWhatWasNotPutAgain(writer.slot);
+  entity_claims_.Begin(writer, request.by_generation);
   note_skipped(entity_claims_.PermitRemovals(tick.remove_entities, tick.entity_tombstones),
                "remove_entities");
   outdated_ = entity_claims_.RemoveOutdated(tick.handovers, tick.remove_entities);
@@ -146,12 +170,13 @@ void Writers::Permit(const Changes& request, WriterSlot writer) {
   permit(entity_claims_, tick.changed, "changed", std::identity());
   permit(entity_claims_, tick.forced, "forced", std::identity());
 
-  std::set<ConnectionId> with_held_set;
-  for (const HeldSet& set : tick.held_sets) with_held_set.insert(set.connection);
-  connection_claims_.Begin(request.writer, writer, request.by_generation);
+  // The writer does not take these to go on with the sets that it was last told.
+  std::set<ConnectionId> restarted(tick.remove_connections.begin(), tick.remove_connections.end());
+  for (const HeldSet& set : tick.held_sets) restarted.insert(set.connection);
+  connection_claims_.Begin(writer, request.by_generation);
   std::vector<ConnectionId> not_removed =
       connection_claims_.PermitRemovals(tick.remove_connections, tick.connection_tombstones);
-  connection_claims_.PermitPuts(tick.put_connections, &with_held_set);
+  connection_claims_.PermitPuts(tick.put_connections, &restarted);
   // One that is taken over starts afresh all the same.
   if (request.by_generation)
     std::erase_if(not_removed,
@@ -164,16 +189,18 @@ void Writers::Permit(const Changes& request, WriterSlot writer) {
   });
 }
 
-void Writers::SpreadHandovers(WriterSlot writer) {
-  const std::vector<Tombstone> taken = entity_claims_.TakenFromOthers();
-  if (taken.empty()) return;
-  for (const auto& [id, other] : roster_.all()) {
-    if (!other.joined || other.slot == writer) continue;
-    std::vector<Tombstone>& untold = handovers_.Reach(other.slot);
-    untold.insert(untold.end(), taken.begin(),
-                  taken.begin() + static_cast<std::ptrdiff_t>(
-                                      std::min(taken.size(), Tombstones::kMost - untold.size())));
+// Before the tick is stored. What a writer that is away holds is not in the world, so while there
+// is one, any new entity with a generation may be a hand-over from it.
+std::vector<Tombstone> Writers::HandoversOf(const Roster::Writer& writer) const {
+  std::vector<Tombstone> handovers = entity_claims_.TakenFromOthers();
+  if (permitted_.put_entities.empty() || writer.loading() ||
+      !(roster_.Any(WriterState::kAwaited) || roster_.Any(WriterState::kMissing)))
+    return handovers;
+  for (const Entity& put : permitted_.put_entities) {
+    if (put.generation != 0 && entities_.Find(put.id) == kNoEntity)
+      handovers.push_back({put.id, put.generation});
   }
+  return handovers;
 }
 
 void Writers::RemoveWhatWasNotPutAgain(WriterSlot writer) {
@@ -207,7 +234,7 @@ std::vector<WriterCounts> Writers::List() const {
 }
 
 bool Writers::IsExact(ConnectionSlot connection) const {
-  return pipeline_.deferral().HadLastTurn(sets_[connection].writer) &&
+  return deferral_.HadLastTurn(sets_[connection].writer) &&
          WriterOf(connection).state == WriterState::kPlaying &&
          held_leaves_.HeldFor(connection).empty();
 }
@@ -219,7 +246,7 @@ void Writers::CompleteSet(ConnectionSlot connection, std::vector<EntityId>& set)
 }
 
 void Writers::CompleteObservers(EntityId entity, std::vector<ConnectionId>& observers) const {
-  pipeline_.deferral().AddObservers(entity, observers);
+  deferral_.AddObservers(entity, observers);
   held_leaves_.AddObservers(entity, observers);
   std::ranges::sort(observers);
   observers.erase(std::unique(observers.begin(), observers.end()), observers.end());

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
+#include "relevancy/tick/parts.h"
 #include "relevancy/tick/pipeline.h"
 #include "relevancy/writers/claims.h"
+#include "relevancy/writers/deferral.h"
 #include "relevancy/writers/held_leaves.h"
 #include "relevancy/writers/roster.h"
+#include "relevancy/writers/unheard.h"
 
 namespace ambit::relevancy {
 
@@ -14,7 +18,7 @@ namespace ambit::relevancy {
 // of each function, and like Pipeline::Run, the first three may throw.
 class Writers {
  public:
-  Writers(const WorldConfig& config, const Limits& limits, const Entities& entities,
+  Writers(const WorldConfig& config, const Limits& limits, const Rules& rules, Entities& entities,
           const Connections& connections, const Sets& sets, Pipeline& pipeline, Pool& pool);
 
   absl::Status Join(WriterId id, std::span<const WriterStatus> known, TickResult& result);
@@ -37,12 +41,14 @@ class Writers {
     const char* field;
   };
 
+  absl::Status TakeTurn(const Changes& request, Roster::Writer& writer, PhaseTimer timer,
+                        TickResult& result);
   // Fills permitted_ and skipped_.
-  void Permit(const Changes& request, WriterSlot writer);
-  void SpreadHandovers(WriterSlot writer);
+  void Permit(const Changes& request, const Roster::Writer& writer);
+  std::vector<Tombstone> HandoversOf(const Roster::Writer& writer) const;
   void RemoveWhatWasNotPutAgain(WriterSlot writer);
   std::vector<EntitySlot> EntitiesOf(WriterSlot writer) const;
-  void Remove(const Roster::Writer& writer, std::span<const EntitySlot> entities,
+  void Remove(const Roster::Writer& writer, std::span<const EntitySlot> entities, bool comes_back,
               TickResult& result);
   void Run(const Changes& changes, Turn turn, PhaseTimer timer, TickResult& result);
 
@@ -56,9 +62,11 @@ class Writers {
   Roster roster_;
   Claims entity_claims_;
   Claims connection_claims_;
+  Deferral deferral_;
   HeldLeaves held_leaves_;
-  Table<EntitySlot, std::uint8_t> from_before_join_;     // 1 if its writer has not put it since.
-  Table<WriterSlot, std::vector<Tombstone>> handovers_;  // Since its last answer.
+  Unheard unheard_{roster_, limits_.max_entities};
+  std::map<WriterId, Parts> parts_;
+  Table<EntitySlot, std::uint8_t> from_before_join_;  // 1 if its writer has not put it since.
 
   Changes permitted_;
   std::vector<EntityId> outdated_;  // Of its removals, the last.

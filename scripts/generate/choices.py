@@ -10,6 +10,7 @@ HEADERS = {
     "include/ambit/options.h": ["RemoteOptions", "EmbeddedOptions"],
     "include/ambit/answer.h": ["Answer", "Progress"],
     "model/changes.h": ["TickRequest"],
+    "model/refusal.h": ["Refusal"],
 }
 
 RENAMED = {"ExplainResponse": "Explanation", "TickRequest": "Changes",
@@ -20,7 +21,7 @@ RENAMED = {"ExplainResponse": "Explanation", "TickRequest": "Changes",
 # Fields that say where a message goes, or are only another form of a field. Its struct leaves them
 # out.
 LEFT_OUT = {"TickRequest": {"world", "epoch", "tick"}, "ExplainResponse": {"tick"},
-            "QueryRegionRequest": {"world"}, "Moves": {"id_steps", "float_xyz"}}
+            "QueryRegionRequest": {"world", "epoch"}, "Moves": {"id_steps", "float_xyz"}}
 
 # These structs and their conversions are written by hand. The last two are more than plain fields
 # in C++, and have only their keys generated.

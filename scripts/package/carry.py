@@ -21,12 +21,6 @@ RUNTIMES = {"libc6", "libstdc++6", "libgcc-s1"}
 COMPILED_IN = ["libboost1.81-dev"]  # Headers alone, which have notices too.
 COMPILED_INTO_PROGRAMS = ["nlohmann-json3-dev"]
 
-# absl::Status needs these only for payloads and errno, which the embedded library never uses, and
-# they need fourteen more. So it gets a copy without them, in which a call to one would abort. gRPC
-# does use payloads, and gets the whole.
-TRIMMED = {"absl_status", "absl_statusor"}
-TRIMMED_AWAY = {"absl_cord", "absl_cordz_info", "absl_strerror"}
-
 
 def run(*command: str | Path) -> str:
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
@@ -61,38 +55,22 @@ class Part:
     name: str
     files: list[Path]
 
-    def is_trimmed(self, library: Path) -> bool:
-        return self.name == "embedded" and stem(library) in TRIMMED
-
-    def drops(self, file: Path, library: Path) -> bool:
-        return self.is_trimmed(file) and stem(library) in TRIMMED_AWAY
-
-    def prefix(self, library: Path) -> str:
-        return "ambit_trimmed_" if self.is_trimmed(library) else "ambit_"
-
     def new_name(self, library: Path) -> str:
-        return f"lib{self.prefix(library)}{stem(library)}.so"
+        return f"libambit_{stem(library)}.so"
 
     def libraries(self) -> list[Path]:
         """All that it needs, the runtimes too."""
         found = list(self.files)
         for file in found:
-            found += [library for library in needs(file).values()
-                      if library not in found and not self.drops(file, library)]
+            found += [library for library in needs(file).values() if library not in found]
         return found[len(self.files):]
 
     def carried(self) -> list[Path]:
         return [library for library in self.libraries() if package_of(library) not in RUNTIMES]
 
     def new_symbols(self) -> dict[str, str]:
-        names: dict[str, str] = {}
-        # A template that several libraries define keeps one name, and that is the untrimmed one.
-        for library in sorted(self.carried(), key=self.is_trimmed, reverse=True):
-            names |= {symbol: self.prefix(library) + symbol for symbol in symbols_of(library)}
-        for file in self.carried():
-            for library in needs(file).values():
-                if self.drops(file, library):
-                    names = dict.fromkeys(symbols_of(library), "abort") | names
+        names = {symbol: "ambit_" + symbol
+                 for library in self.carried() for symbol in symbols_of(library)}
         for runtime in set(self.libraries()) - set(self.carried()):
             for symbol in symbols_of(runtime):
                 names.pop(symbol, None)
@@ -102,9 +80,7 @@ class Part:
 def rewrite(part: Part, original: Path, file: Path, symbols: str, folders: list[Path]) -> None:
     run("patchelf", "--rename-dynamic-symbols", symbols, file)
     for name, library in needs(original).items():
-        if part.drops(original, library):
-            run("patchelf", "--remove-needed", name, file)
-        elif package_of(library) not in RUNTIMES:
+        if package_of(library) not in RUNTIMES:
             run("patchelf", "--replace-needed", name, part.new_name(library), file)
     if file != original:
         run("patchelf", "--set-soname", file.name, file)

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "google/protobuf/wire_format_lite.h"
+#include "model/refusal.h"
 
 namespace ambit::service {
 
@@ -48,9 +49,10 @@ bool RequestSchema::Read(CodedInputStream& input, size_t max_records, size_t& re
       continue;
     }
     if (field.is_record && ++records > max_records) {
-      refusal = absl::ResourceExhaustedError(
-          absl::StrCat("the request has over ", max_records,
-                       " records (65536, or one for each 32 of --max_request_bytes)"));
+      refusal = WithRefusal(absl::ResourceExhaustedError(absl::StrCat(
+                                "the request has over ", max_records,
+                                " records (65536, or one for each 32 of --max_request_bytes)")),
+                            {RefusalCause::kOverLimit, "", max_records});
       return false;
     }
     const CodedInputStream::Limit outer = input.ReadLengthAndPushLimit();
@@ -61,11 +63,13 @@ bool RequestSchema::Read(CodedInputStream& input, size_t max_records, size_t& re
 }
 
 absl::Status RequestSchema::Unknown(int number) const {
-  return absl::InvalidArgumentError(absl::StrCat(type_.full_name(), ": field ", number,
-                                                 type_.FindFieldByNumber(number) == nullptr
-                                                     ? " is unknown to this server"
-                                                     : " is not of the type that this server knows",
-                                                 "; the caller's proto may be of a later release"));
+  return WithRefusal(
+      absl::InvalidArgumentError(absl::StrCat(type_.full_name(), ": field ", number,
+                                              type_.FindFieldByNumber(number) == nullptr
+                                                  ? " is unknown to this server"
+                                                  : " is not of the type that this server knows",
+                                              "; the caller's proto may be of a later release")),
+      {RefusalCause::kUnknownField});
 }
 
 absl::Status RequestSchema::Malformed() const {

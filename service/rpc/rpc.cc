@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "ambit/v1/interest.pb.h"
+#include "proto/convert.h"
 #include "service/rpc/open_calls.h"
 #include "service/rpc/raw_service.h"
 #include "service/rpc/reflection.h"
@@ -167,7 +168,8 @@ class GrpcService final : public RpcService {
     const Quota::Ticket ticket = stream_quota_.Take();
     if (!ticket)
       return Full(
-          absl::StrCat("the server has ", stream_quota_.limit(), " open streams (--max_streams)"));
+          absl::StrCat("the server has ", stream_quota_.limit(), " open streams (--max_streams)"),
+          "max_streams", stream_quota_.limit());
 
     OpenCalls::Call call(calls_, context);
     const auto send = [&](const v1::TickResponse& part) {
@@ -194,7 +196,8 @@ class GrpcService final : public RpcService {
     const Quota::Ticket ticket = reflection_quota_.Take();
     if (!ticket)
       return Full(
-          absl::StrCat("the server has ", reflection_quota_.limit(), " open reflection streams"));
+          absl::StrCat("the server has ", reflection_quota_.limit(), " open reflection streams"),
+          "", reflection_quota_.limit());
 
     OpenCalls::Call call(calls_, context);
     for (grpc::ByteBuffer bytes; status.ok() && call.Await([&] { return stream.Read(&bytes); });) {
@@ -229,9 +232,7 @@ class GrpcService final : public RpcService {
     static const auto& schema = *new RequestSchema(*Request::descriptor());
     const size_t size = bytes.Length();
     if (size > max_request_bytes_) {
-      return absl::ResourceExhaustedError(
-          absl::StrCat("the request is ", size, " bytes, over the limit of ", max_request_bytes_,
-                       " (--max_request_bytes)"));
+      return Exceeded("the request's bytes are", size, max_request_bytes_, "max_request_bytes");
     }
     // An empty record is two bytes on the wire and hundreds in memory.
     const size_t max_records = std::max<size_t>(max_request_bytes_ / 32, 65'536);
@@ -250,13 +251,15 @@ class GrpcService final : public RpcService {
     try {
       status = call();
     } catch (const std::bad_alloc&) {
-      status = absl::ResourceExhaustedError("the server ran out of memory");
+      status = Full("the server ran out of memory", "", 0);
     }
     if (status.ok()) return grpc::Status::OK;
     worlds_.NoteFreedMemory();  // A refused request may have been large.
-    if (IsFull(status)) context.AddTrailingMetadata("grpc-retry-pushback-ms", "1000");
+    if (CauseOf(status) == RefusalCause::kServerFull)
+      context.AddTrailingMetadata("grpc-retry-pushback-ms", "1000");
     if (!absl::IsCancelled(status)) NoteRefusal(method, context, status);
-    return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())};
+    return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message()),
+            DetailsOf(status)};
   }
 
   // Logs each status code at most once a second, so that no caller can flood the log.

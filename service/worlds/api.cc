@@ -65,8 +65,9 @@ void Encode(const TickAnswer& answer, bool more, v1::TickResponse& response) {
 absl::StatusOr<std::uint64_t> CreateOrJoin(Worlds& worlds, const v1::CreateWorldRequest& request,
                                            const WorldConfig& config) {
   if (request.writer() == 0) {
-    const auto world = worlds.Create(request.world(), config, request.replace(), /*shared=*/false,
-                                     request.replay());
+    const auto world = worlds.Create(
+        request.world(), config,
+        {.replace = request.replace(), .replay = request.replay(), .holder = request.holder()});
     return world.ok() ? absl::StatusOr<std::uint64_t>((*world)->epoch()) : world.status();
   }
   Joining joining{
@@ -76,9 +77,11 @@ absl::StatusOr<std::uint64_t> CreateOrJoin(Worlds& worlds, const v1::CreateWorld
   return worlds.Join(request.world(), config, request.replace(), joining);
 }
 
-absl::Status Ask(Worlds& worlds, const std::string& name, HostedWorld::Reader question) {
-  const absl::StatusOr<Worlds::Handle> world = worlds.Find(name);
-  return world.ok() ? (*world)->Ask(question) : world.status();
+absl::Status Ask(Worlds& worlds, const auto& request, HostedWorld::Reader question) {
+  const absl::StatusOr<Worlds::Handle> world = worlds.Find(request.world());
+  if (!world.ok()) return world.status();
+  return (*world)->KnowsEpoch(request.epoch()) ? (*world)->Ask(question)
+                                               : (*world)->CheckEpoch(request.epoch());
 }
 
 template <typename Response>
@@ -101,12 +104,12 @@ absl::Status Handle(Worlds& worlds, const v1::CreateWorldRequest& request,
   response.set_epoch(*epoch);
   ToProto(WithDefaults(config), *response.mutable_config());
   for (const std::string& feature : worlds.features()) response.add_features(feature);
-  if (!worlds.features().empty()) {
-    v1::RequestLimits& limits = *response.mutable_limits();
-    limits.set_max_request_bytes(worlds.max_request_bytes());
-    limits.set_max_viewers(worlds.limits().max_viewers);
-    limits.set_max_list_length(worlds.limits().max_list_length);
-  }
+  v1::RequestLimits& limits = *response.mutable_limits();
+  limits.set_max_request_bytes(worlds.max_request_bytes());
+  limits.set_max_viewers(worlds.limits().max_viewers);
+  limits.set_max_list_length(worlds.limits().max_list_length);
+  limits.set_max_entities(worlds.limits().max_entities);
+  limits.set_max_pairs(worlds.limits().max_pairs);
   return absl::OkStatus();
 }
 
@@ -126,6 +129,8 @@ absl::Status ListWorlds(Worlds& worlds, absl::FunctionRef<bool(const std::string
     const bool named = request.world() == world->name();
     if ((!request.world().empty() && !named) || !may_read(world->name())) continue;
     if (named) world->Touch();
+    if (!world->KnowsEpoch(request.epoch())) continue;
+    if (request.epoch() != 0) world->holder().NoteCall();
     HostedWorld::Summary summary = world->summary();
     v1::WorldSummary& row = *response.add_worlds();
     row.set_world(world->name());
@@ -146,7 +151,7 @@ absl::Status ListWorlds(Worlds& worlds, absl::FunctionRef<bool(const std::string
 
 absl::Status Handle(Worlds& worlds, const v1::GetRelevantSetRequest& request,
                     v1::GetRelevantSetResponse& response) {
-  return Ask(worlds, request.world(), [&](const World& world) {
+  return Ask(worlds, request, [&](const World& world) {
     return ListEntities(world.TickOf(request.connection()), world.RelevantSet(request.connection()),
                         response);
   });
@@ -154,7 +159,7 @@ absl::Status Handle(Worlds& worlds, const v1::GetRelevantSetRequest& request,
 
 absl::Status Handle(Worlds& worlds, const v1::GetObserversRequest& request,
                     v1::GetObserversResponse& response) {
-  return Ask(worlds, request.world(), [&](const World& world) {
+  return Ask(worlds, request, [&](const World& world) {
     const auto ids = world.Observers(request.entity());
     if (!ids.ok()) return ids.status();
     response.set_tick(world.tick());
@@ -165,7 +170,7 @@ absl::Status Handle(Worlds& worlds, const v1::GetObserversRequest& request,
 
 absl::Status Handle(Worlds& worlds, const v1::ExplainRequest& request,
                     v1::ExplainResponse& response) {
-  return Ask(worlds, request.world(), [&](const World& world) {
+  return Ask(worlds, request, [&](const World& world) {
     const auto explanation = world.Explain(request.connection(), request.entity());
     if (!explanation.ok()) return explanation.status();
     response.set_tick(world.TickOf(request.connection()));
@@ -178,7 +183,7 @@ absl::Status Handle(Worlds& worlds, const v1::QueryRegionRequest& request,
                     v1::QueryRegionResponse& response) {
   std::optional<Region> region;
   FromProto(request, region);
-  return Ask(worlds, request.world(), [&](const World& world) {
+  return Ask(worlds, request, [&](const World& world) {
     if (!region) return absl::InvalidArgumentError("region: set sphere, box or polygon");
     return ListEntities(world.tick(), world.QueryRegion(*region), response);
   });
@@ -189,6 +194,12 @@ absl::Status Handle(Worlds& worlds, v1::TickRequest& request, v1::TickResponse& 
   Changes changes;
   const auto encode = [&](const TickAnswer& answer) { Encode(answer, /*more=*/false, response); };
   return ApplyTick(worlds, request, encoding, changes, encode).status();
+}
+
+void TickStream::Follow(const Worlds::Handle& world) {
+  if (const Worlds::Handle former = world_.lock()) former->holder().NoteStreamEnded();
+  if (world) world->holder().NoteStreamBegan();
+  world_ = world;
 }
 
 absl::Status TickStream::Tick(v1::TickRequest& request, Send send, const absl::Cord& encoding) {
@@ -203,6 +214,7 @@ absl::Status TickStream::Tick(v1::TickRequest& request, Send send, const absl::C
   };
   const auto world = ApplyTick(worlds_, request, encoding, changes_, encode_part);
   if (!world.ok()) return world.status();
+  if (world_.lock() != *world) Follow(*world);
 
   while (true) {
     if (!send(*part)) return absl::CancelledError("the caller is gone");

@@ -53,12 +53,17 @@ class TickStream {
 
   explicit TickStream(Worlds& worlds, size_t part_bytes = kPartBytes)
       : worlds_(worlds), part_bytes_(part_bytes) {}
+  TickStream(const TickStream&) = delete;
+  ~TickStream() { Follow(nullptr); }
 
   absl::Status Tick(v1::TickRequest& request, Send send, const absl::Cord& encoding = {});
 
  private:
+  void Follow(const Worlds::Handle& world);
+
   Worlds& worlds_;
   const size_t part_bytes_;
+  std::weak_ptr<HostedWorld> world_;  // Of its last tick.
   size_t largest_request_bytes_ = 0;  // Since the buffers were last freed.
   Changes changes_;
   std::vector<ConnectionDelta> pieces_;

@@ -1,5 +1,6 @@
 #include "service/worlds/hosted_world.h"
 
+#include <algorithm>
 #include <new>
 #include <random>
 #include <utility>
@@ -31,20 +32,22 @@ std::uint64_t NewWritersEpoch(std::uint64_t after) {
 }  // namespace
 
 absl::Status NoSuchWorld(const std::string& name) {
-  return absl::NotFoundError(absl::StrCat("world \"", name, "\" does not exist"));
+  return WithRefusal(absl::NotFoundError(absl::StrCat("world \"", name, "\" does not exist")),
+                     {RefusalCause::kWorldLost});
 }
 
 HostedWorld::HostedWorld(std::string name, std::uint64_t epoch,
-                         std::unique_ptr<relevancy::World> world, bool shared,
+                         std::unique_ptr<relevancy::World> world, const Creating& creating,
                          size_t max_pending_calls, Metrics& metrics)
     : name_(std::move(name)),
       epoch_(epoch),
-      shared_(shared),
+      shared_(creating.shared),
       metrics_(metrics),
-      ticks_(max_pending_calls + (shared ? world->limits().max_writers : 0)),
+      ticks_(max_pending_calls + (shared_ ? world->limits().max_writers : 0)),
       questions_(max_pending_calls),
+      holder_(creating.holder),
       world_(std::move(world)) {
-  if (!shared) senders_[0].epoch = epoch;
+  if (!shared_) senders_[0].epoch = epoch;
 }
 
 absl::Status HostedWorld::Tick(const TickHeader& header, const Changes& changes,
@@ -59,17 +62,16 @@ absl::Status HostedWorld::Tick(const TickHeader& header, const Changes& changes,
   if (!found.ok()) return found.status();
   Sender& sender = **found;
 
-  constexpr auto kOutOfTurn = absl::StatusCode::kFailedPrecondition;
   if (header.tick == 0 || header.tick == sender.tick + 1) {
     if (absl::Status status = Apply(changes, header.request, sender); !status.ok()) return status;
     sender.fingerprint = header.tick == 0 ? std::nullopt : std::optional(header.fingerprint);
   } else if (header.tick != sender.tick) {
-    return Refusal(kOutOfTurn, absl::StrCat("tick is ", header.tick, ", but the next one is ",
-                                            sender.tick + 1));
+    return NotAsLeft(
+        absl::StrCat("tick is ", header.tick, ", but the next one is ", sender.tick + 1));
   } else if (header.fingerprint != sender.fingerprint) {
-    return Refusal(kOutOfTurn,
-                   absl::StrCat("tick ", sender.tick, " was applied with other content"));
+    return NotAsLeft(absl::StrCat("tick ", sender.tick, " was applied with other content"));
   }
+  holder_.NoteCall();
   answer(LastAnswer(sender));
   return absl::OkStatus();
 }
@@ -77,11 +79,10 @@ absl::Status HostedWorld::Tick(const TickHeader& header, const Changes& changes,
 absl::StatusOr<Sender*> HostedWorld::FindSender(WriterId writer, std::uint64_t epoch) {
   if (closed()) return NoSuchWorld(name_);
   const auto found = senders_.find(writer);
-  if (found == senders_.end())
-    return Refusal(absl::StatusCode::kFailedPrecondition, NotJoined(writer).message());
+  if (found == senders_.end()) return NotAsLeft(NotJoined(writer).message());
   if (epoch == 0 || epoch == found->second.epoch) return &found->second;
-  return Refusal(absl::StatusCode::kFailedPrecondition,
-                 absl::StrCat("epoch ", epoch, " is not that of writer ", writer, "'s last join"));
+  return NotAsLeft(
+      absl::StrCat("epoch ", epoch, " is not that of writer ", writer, "'s last join"));
 }
 
 TickAnswer HostedWorld::LastAnswer(const Sender& sender) const {
@@ -95,7 +96,8 @@ absl::Status HostedWorld::Apply(const Changes& changes, const absl::Cord& reques
   const Clock::time_point start = Clock::now();
   const auto tick = [&] {
     absl::Status status = world_->Tick(changes);
-    if (status.ok() && shared_) sender.Keep(world_->result());
+    if (status.ok() && shared_)
+      (sender.answer ? *sender.answer : sender.answer.emplace()).Assign(world_->result());
     return status;
   };
   if (absl::Status status = Change(tick, request); !status.ok()) return status;
@@ -113,9 +115,9 @@ absl::Status HostedWorld::Change(absl::FunctionRef<absl::Status()> change,
                                  const absl::Cord& request) {
   try {
     absl::Status status = change();
-    if (!status.ok()) return world_->lost() ? Lose(status.message(), request) : status;
+    if (!status.ok()) return world_->lost() ? Lose(status, request) : status;
   } catch (const std::bad_alloc&) {
-    return Lose("the server ran out of memory", request);
+    return Lose(absl::ResourceExhaustedError("the server ran out of memory"), request);
   }
   const std::lock_guard lock(summary_mutex_);
   summary_.tick = world_->tick();
@@ -124,11 +126,13 @@ absl::Status HostedWorld::Change(absl::FunctionRef<absl::Status()> change,
   return absl::OkStatus();
 }
 
-absl::Status HostedWorld::Lose(absl::string_view cause, const absl::Cord& request) {
+absl::Status HostedWorld::Lose(const absl::Status& cause, const absl::Cord& request) {
   if (recording_ && !request.empty()) recording_->EndWithDrop(request);
   world_.reset();
   lost_ = true;
-  return absl::ResourceExhaustedError(absl::StrCat("world \"", name_, "\" was dropped: ", cause));
+  return WithRefusal(absl::ResourceExhaustedError(
+                         absl::StrCat("world \"", name_, "\" was dropped: ", cause.message())),
+                     RefusalOf(cause).value_or(Refusal{RefusalCause::kWorldDropped}));
 }
 
 absl::Status HostedWorld::ResumeAnswer(WriterId writer, std::uint64_t epoch, std::uint64_t tick,
@@ -140,9 +144,8 @@ absl::Status HostedWorld::ResumeAnswer(WriterId writer, std::uint64_t epoch, std
   const absl::StatusOr<Sender*> sender = FindSender(writer, epoch);
   if (!sender.ok()) return sender.status();
   if ((*sender)->tick != tick) {
-    return Refusal(absl::StatusCode::kFailedPrecondition,
-                   absl::StrCat("another caller applied tick ", tick + 1,
-                                " before the answer to tick ", tick, " was read"));
+    return NotAsLeft(absl::StrCat("another caller applied tick ", tick + 1,
+                                  " before the answer to tick ", tick, " was read"));
   }
   answer(LastAnswer(**sender));
   return absl::OkStatus();
@@ -155,14 +158,14 @@ absl::StatusOr<std::uint64_t> HostedWorld::Join(const Joining& joining, const Wo
   const auto lock = LockInTurn();
   if (closed()) return NoSuchWorld(name_);
   if (const char* field = FirstDifference(config, world_->config())) {
-    return Refusal(absl::StatusCode::kFailedPrecondition,
-                   absl::StrCat("config: ", field, " is not that of the other writers"));
+    return Refuse(absl::StatusCode::kFailedPrecondition,
+                  absl::StrCat("config: ", field, " is not that of the other writers"));
   }
   const auto former = senders_.find(writer);
   if (former != senders_.end() && joining.first_epoch != 0 &&
       joining.first_epoch < former->second.first_epoch) {
-    return Refusal(absl::StatusCode::kAlreadyExists,
-                   absl::StrCat("a later process has joined as writer ", writer));
+    return Refuse(absl::StatusCode::kAlreadyExists,
+                  absl::StrCat("a later process has joined as writer ", writer));
   }
 
   absl::Status status = Change([&] { return world_->Join(writer, joining.known_writers); });
@@ -227,11 +230,21 @@ std::unique_lock<std::mutex> HostedWorld::LockInTurn() {
 
 absl::Status HostedWorld::CheckEpoch(std::uint64_t epoch) const {
   if (epoch == 0 || epoch == epoch_) return absl::OkStatus();
-  return Refusal(absl::StatusCode::kFailedPrecondition,
-                 absl::StrCat("epoch ", epoch, " belongs to another world"));
+  return NotAsLeft(absl::StrCat("epoch ", epoch, " belongs to another world"));
 }
 
-absl::Status HostedWorld::Refusal(absl::StatusCode code, absl::string_view cause) const {
+bool HostedWorld::KnowsEpoch(std::uint64_t epoch) const {
+  if (epoch == 0 || epoch == epoch_) return true;
+  const std::lock_guard lock(summary_mutex_);
+  return std::ranges::any_of(summary_.epochs, [&](const auto& of) { return of.second == epoch; });
+}
+
+absl::Status HostedWorld::NotAsLeft(absl::string_view cause) const {
+  return WithRefusal(Refuse(absl::StatusCode::kFailedPrecondition, cause),
+                     {RefusalCause::kWorldLost});
+}
+
+absl::Status HostedWorld::Refuse(absl::StatusCode code, absl::string_view cause) const {
   return {code, absl::StrCat("world \"", name_, "\": ", cause)};
 }
 
@@ -246,9 +259,11 @@ bool HostedWorld::IdleSince(Clock::time_point time) const {
 
 absl::Status HostedWorld::TooManyCalls(const Quota& quota) const {
   const bool ticks = &quota == &ticks_;
-  return Full(absl::StrCat(
-      "world \"", name_, "\" has ", quota.limit(), ticks ? " ticks" : " questions", " waiting",
-      ticks && shared_ ? ", with one for each of --max_writers" : "", " (--max_pending_calls)"));
+  return Full(
+      absl::StrCat("world \"", name_, "\" has ", quota.limit(), ticks ? " ticks" : " questions",
+                   " waiting", ticks && shared_ ? ", with one for each of --max_writers" : "",
+                   " (--max_pending_calls)"),
+      "max_pending_calls", questions_.limit());
 }
 
 }  // namespace ambit::service

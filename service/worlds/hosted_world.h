@@ -16,6 +16,7 @@
 #include "service/metrics.h"
 #include "service/recording/recorder.h"
 #include "service/worlds/history.h"
+#include "service/worlds/holder.h"
 #include "service/worlds/quota.h"
 #include "service/worlds/sender.h"
 #include "service/worlds/silences.h"
@@ -32,7 +33,13 @@ struct TickHeader {
   absl::Cord request;  // As it came, for a world that is recorded.
 };
 
-// As in CreateWorldRequest.
+// Both as in CreateWorldRequest.
+struct Creating {
+  bool replace = false;
+  bool shared = false;  // Only writers may tick it.
+  bool replay = false;
+  std::uint64_t holder = 0;
+};
 struct Joining {
   WriterId writer = 0;
   std::vector<WriterStatus> known_writers;
@@ -57,9 +64,8 @@ class HostedWorld {
     std::map<WriterId, std::uint64_t> epochs;  // Of those that have joined.
   };
 
-  // If it is `shared`, only writers may tick it.
   HostedWorld(std::string name, std::uint64_t epoch, std::unique_ptr<relevancy::World> world,
-              bool shared, size_t max_pending_calls, Metrics& metrics);
+              const Creating& creating, size_t max_pending_calls, Metrics& metrics);
 
   // Only before the world is shared.
   void KeepHistory() { history_ = std::make_unique<History>(); }
@@ -87,6 +93,10 @@ class HostedWorld {
   bool shared() const { return shared_; }
   Silences& silences() { return silences_; }
   absl::Status CheckEpoch(std::uint64_t epoch) const;
+  bool KnowsEpoch(std::uint64_t epoch) const;  // Whether it is 0, the world's, or a writer's.
+  Holder& holder() { return holder_; }
+  // Whether a caller who is not its holder must leave its name alone.
+  bool IsInUse() const { return shared_ || ticks_.held() != 0 || holder_.IsAlive(); }
   Summary summary() const;
   // Whether a tick failed part-way, which closed the world.
   bool lost() const { return lost_; }
@@ -105,8 +115,9 @@ class HostedWorld {
   // Runs a change of the engine, and drops the world if that fails part-way.
   absl::Status Change(absl::FunctionRef<absl::Status()> change, const absl::Cord& request = {});
   void NoteWriters();
-  absl::Status Refusal(absl::StatusCode code, absl::string_view cause) const;
-  absl::Status Lose(absl::string_view cause, const absl::Cord& request);
+  absl::Status Refuse(absl::StatusCode code, absl::string_view cause) const;
+  absl::Status NotAsLeft(absl::string_view cause) const;
+  absl::Status Lose(const absl::Status& cause, const absl::Cord& request);
   absl::Status TooManyCalls(const Quota& quota) const;
 
   const std::string name_;
@@ -119,6 +130,7 @@ class HostedWorld {
   std::atomic<bool> lost_ = false;
   std::atomic<bool> deserted_ = false;
   Silences silences_;
+  Holder holder_;
 
   // Taken in this order. Questions queue at the first, so at most one competes for the turnstile,
   // and whoever holds the turnstile has the world next.

@@ -22,10 +22,11 @@ absl::Status MapMemory::Claim::Raise(size_t bytes) {
       memory_.other_bytes_, resident - std::min(resident, memory_.claimed_bytes_), resident);
   const size_t taken = more == 0 ? resident : memory_.other_bytes_ + memory_.claimed_bytes_;
   if (taken + more > memory_.max_memory_bytes_) {
-    return Full(absl::StrCat("the map needs at least ", bytes_ + more,
-                             " bytes beside the server's ", taken - std::min(taken, bytes_),
-                             ", over the limit of ", memory_.max_memory_bytes_,
-                             " (--max_memory_bytes)"));
+    return Full(
+        absl::StrCat("the map needs at least ", bytes_ + more, " bytes beside the server's ",
+                     taken - std::min(taken, bytes_), ", over the limit of ",
+                     memory_.max_memory_bytes_, " (--max_memory_bytes)"),
+        "max_memory_bytes", memory_.max_memory_bytes_);
   }
   memory_.claimed_bytes_ += more;
   bytes_ += more;

@@ -59,8 +59,7 @@ absl::Status Maps::Upload::Admit() const {
 }
 
 absl::Status Maps::Upload::Add(const v1::PutMapRequest& part) {
-  if (++parts_ > kMostParts)
-    return absl::ResourceExhaustedError(absl::StrCat("map: it has over ", kMostParts, " parts"));
+  if (++parts_ > kMostParts) return Exceeded("map: its parts are", parts_, kMostParts);
   const bool door_goes_on = !part.doors().empty() && !geometry_.doors.empty() &&
                             part.doors(0).id() == geometry_.doors.back().id;
   const auto count = [&](const v1::Mesh& mesh) {
@@ -138,7 +137,8 @@ absl::StatusOr<Maps::Stored> Maps::Upload::Build(const std::string& name, absl::
                                                kMostTrianglesOfASmallMap, " triangles"));
   }
   if (maps_.size() >= kMostMaps && !maps_.MakeRoom())
-    return Full(absl::StrCat("the server holds ", kMostMaps, " maps, which is the limit"));
+    return Full(absl::StrCat("the server holds ", kMostMaps, " maps, which is the limit"), "",
+                kMostMaps);
 
   auto map = BuildBehindTicks(geometry_, [&](size_t bytes) {
     if (caller_is_gone_()) {
@@ -179,9 +179,10 @@ absl::StatusOr<Maps::Stored> Maps::Find(const std::string& name) {
   const std::lock_guard lock(mutex_);
   const auto found = maps_.find(name);
   if (found == maps_.end()) {
-    return absl::NotFoundError(absl::StrCat("line_of_sight: the map \"",
-                                            absl::CHexEscape(name.substr(0, 64)),
-                                            "\" was never put on this server, or has expired"));
+    return WithRefusal(absl::NotFoundError(absl::StrCat(
+                           "line_of_sight: the map \"", absl::CHexEscape(name.substr(0, 64)),
+                           "\" was never put on this server, or has expired")),
+                       {RefusalCause::kUnknownMap});
   }
   found->second.used = Clock::now();
   return found->second.stored;

@@ -5,17 +5,15 @@
 #include <memory>
 
 #include "absl/status/status.h"
+#include "model/refusal.h"
 
 namespace ambit::service {
 
 // RESOURCE_EXHAUSTED for a call that is not too large, but found no room. It may work later.
-inline absl::Status Full(absl::string_view message) {
-  absl::Status status = absl::ResourceExhaustedError(message);
-  status.SetPayload("ambit/full", {});
-  return status;
-}
-inline bool IsFull(const absl::Status& status) {
-  return status.GetPayload("ambit/full").has_value();
+// `limit_name` is the flag that sets the limit, if one does.
+inline absl::Status Full(absl::string_view message, const char* limit_name, size_t limit) {
+  return WithRefusal(absl::ResourceExhaustedError(message),
+                     {RefusalCause::kServerFull, limit_name, limit});
 }
 
 // Counts the holders of something, up to a limit. Thread-safe.

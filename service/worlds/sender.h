@@ -5,14 +5,12 @@
 #include <span>
 
 #include "model/reply.h"
-#include "relevancy/tick/result.h"
 
 namespace ambit::service {
 
 // A view of the answer to one tick.
 struct TickAnswer {
-  // `result` is a TickResult or a Reply.
-  static TickAnswer Of(std::uint64_t tick, const auto& result) {
+  static TickAnswer Of(std::uint64_t tick, const ReplyLists& result) {
     return {tick,
             result.deltas,
             result.warnings,
@@ -34,22 +32,11 @@ struct TickAnswer {
 
 // What the server keeps for whoever sends a world its ticks: a writer, or the only game server.
 struct Sender {
-  // Copies a writer's answer, since the next tick of any other replaces the engine's.
-  void Keep(const relevancy::TickResult& result) {
-    Reply& reply = answer ? *answer : answer.emplace();
-    reply.Clear();
-    for (const ConnectionDelta& delta : result.deltas) reply.Add(delta);
-    reply.warnings = result.warnings;
-    reply.taken_entities = result.taken_entities;
-    reply.taken_connections = result.taken_connections;
-    reply.writers = result.writers;
-    reply.handovers = result.handovers;
-  }
-
   std::uint64_t epoch = 0;
   std::uint64_t first_epoch = 0;  // Of the writer's process. A later process has a greater one.
   std::uint64_t tick = 0;
   std::optional<std::uint64_t> fingerprint;  // Of that tick, if it was numbered.
+  // A copy for a writer, since the next tick of any other replaces the engine's.
   std::optional<Reply> answer;
 };
 

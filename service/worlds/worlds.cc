@@ -37,7 +37,7 @@ Worlds::Worlds(const ServerOptions& options, Metrics& metrics)
       maps_(max_memory_bytes_, recorded(), options.log_level) {}
 
 absl::StatusOr<Worlds::Handle> Worlds::Create(const std::string& name, const WorldConfig& config,
-                                              bool replace, bool shared, bool replay) {
+                                              const Creating& creating) {
   if (absl::Status status = ValidateWorldName(name); !status.ok()) return status;
   absl::StatusOr<Maps::Stored> map = Maps::Stored{};
   if (config.line_of_sight && !config.line_of_sight->map.empty())
@@ -47,15 +47,15 @@ absl::StatusOr<Worlds::Handle> Worlds::Create(const std::string& name, const Wor
   options.map = map->map;
   auto engine = relevancy::World::Create(config, options);
   if (!engine.ok()) return engine.status();
-  auto world = std::make_shared<HostedWorld>(name, NewEpoch(), *std::move(engine), shared,
+  auto world = std::make_shared<HostedWorld>(name, NewEpoch(), *std::move(engine), creating,
                                              max_pending_calls_, metrics_);
   if (world_options_.inspected) world->KeepHistory();
   const absl::Status memory = CheckMemory();
   Handle replaced;
   {
     const std::lock_guard lock(mutex_);
-    if (absl::Status status = Admit(name, replace, shared, memory); !status.ok()) return status;
-    if (recorder_ && !replay)
+    if (absl::Status status = Admit(name, creating, memory); !status.ok()) return status;
+    if (recorder_ && !creating.replay)
       world->Record(recorder_->Begin(name, world->epoch(), WithDefaults(config), map->request));
     replaced = std::exchange(worlds_[name], world);
   }
@@ -71,7 +71,7 @@ absl::StatusOr<std::uint64_t> Worlds::Join(const std::string& name, const WorldC
   for (int attempt = 0; attempt < 3; ++attempt, replace = false) {
     absl::StatusOr<Handle> world = Find(name);
     if (replace || !world.ok() || !(*world)->shared())
-      world = Create(name, config, replace, /*shared=*/true, joining.replay);
+      world = Create(name, config, {.replace = replace, .shared = true, .replay = joining.replay});
     if (absl::IsAlreadyExists(world.status())) continue;
     if (!world.ok()) return world.status();
 
@@ -102,32 +102,43 @@ absl::Status Worlds::Leave(const Handle& world, WriterId writer, std::uint64_t e
   return status;
 }
 
-absl::Status Worlds::Admit(const std::string& name, bool replace, bool shared,
+absl::Status Worlds::Admit(const std::string& name, const Creating& creating,
                            const absl::Status& memory) const {
   if (draining_) return absl::UnavailableError("the server is draining and takes no new world");
   if (const auto old = worlds_.find(name); old != worlds_.end()) {
-    if (replace) return absl::OkStatus();
-    if (old->second->shared() != shared) {
+    if (creating.replace) return absl::OkStatus();
+    if (creating.holder != 0) {
+      if (creating.holder == old->second->holder().id() || !old->second->IsInUse())
+        return absl::OkStatus();
+      return WithRefusal(
+          absl::AlreadyExistsError(absl::StrCat("world \"", name,
+                                                "\" is in use by another game server; give each "
+                                                "match a name of its own, or share it as writers")),
+          {RefusalCause::kNameHeld});
+    }
+    if (old->second->shared() != creating.shared) {
       return absl::FailedPreconditionError(absl::StrCat(
           "world \"", name, "\": writer is ",
-          shared ? "set, but the world has no writers" : "0, but the world has writers"));
+          creating.shared ? "set, but the world has no writers" : "0, but the world has writers"));
     }
     return absl::AlreadyExistsError(
         absl::StrCat("world \"", name, "\" exists; set replace to discard it"));
   }
   if (worlds_.size() >= max_worlds_) {
-    return Full(absl::StrCat("the server holds ", max_worlds_, " worlds (--max_worlds)"));
+    return Full(absl::StrCat("the server holds ", max_worlds_, " worlds (--max_worlds)"),
+                "max_worlds", max_worlds_);
   }
   if (!memory.ok()) return memory;
   const absl::Status descriptors = CheckDescriptorsForWorld();
-  return descriptors.ok() ? descriptors : Full(descriptors.message());
+  return descriptors.ok() ? descriptors : Full(descriptors.message(), "", 0);
 }
 
 absl::Status Worlds::CheckMemory() const {
   const size_t resident_bytes = ResidentBytes();
   if (resident_bytes <= max_memory_bytes_) return absl::OkStatus();
   return Full(absl::StrCat("the server uses ", resident_bytes, " bytes, over the limit of ",
-                           max_memory_bytes_, " (--max_memory_bytes)"));
+                           max_memory_bytes_, " (--max_memory_bytes)"),
+              "max_memory_bytes", max_memory_bytes_);
 }
 
 absl::StatusOr<Worlds::Handle> Worlds::Find(const std::string& name) const {

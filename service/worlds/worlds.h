@@ -23,9 +23,8 @@ class Worlds {
 
   Worlds(const ServerOptions& options, Metrics& metrics);
 
-  // A `replay` is not recorded.
-  absl::StatusOr<Handle> Create(const std::string& name, const WorldConfig& config, bool replace,
-                                bool shared = false, bool replay = false);
+  absl::StatusOr<Handle> Create(const std::string& name, const WorldConfig& config,
+                                const Creating& creating);
   // Creates the world if need be. Returns the writer's epoch.
   absl::StatusOr<std::uint64_t> Join(const std::string& name, const WorldConfig& config,
                                      bool replace, const Joining& joining);
@@ -60,7 +59,7 @@ class Worlds {
   void CollectFreedMemory();
 
  private:
-  absl::Status Admit(const std::string& name, bool replace, bool shared,
+  absl::Status Admit(const std::string& name, const Creating& creating,
                      const absl::Status& memory) const;
   void Retire(HostedWorld& world, WorldEnd end);
 

@@ -495,7 +495,7 @@ namespace Ambit {
             if (MaxViewers != 0) to.Integer(ref record, 4, MaxViewers);
             if (MaxListLength != 0) to.Integer(ref record, 5, MaxListLength);
             if (MaxPairs != 0) to.Integer(ref record, 6, MaxPairs);
-            if (Synchronous) to.Flag(ref record, 7, Synchronous);
+            if (!Synchronous) to.Flag(ref record, 7, Synchronous);
             if (MaxPolygonCorners != 0) to.Integer(ref record, 8, MaxPolygonCorners);
             if (Map != null) to.Record(ref record, 9, Map.Value);
             return record;
@@ -519,7 +519,6 @@ namespace Ambit {
             RoundTrip = default;
             BytesSent = default;
             BytesReceived = default;
-            HysteresisLost = default;
             _takenEntities = _takenEntities[..0];
             _takenConnections = _takenConnections[..0];
             _writers = _writers[..0];
@@ -533,7 +532,6 @@ namespace Ambit {
                     case 6: RoundTrip = field.Nanoseconds(); break;
                     case 7: BytesSent = field.Integer(); break;
                     case 8: BytesReceived = field.Integer(); break;
-                    case 9: HysteresisLost = field.Flag(); break;
                     case 10: _takenEntities = field.Ids(_takenEntities); break;
                     case 11: _takenConnections = field.Ids(_takenConnections); break;
                     case 12: _writers = field.Records(_writers); break;

@@ -63,7 +63,7 @@ namespace Ambit {
         /// <summary>A change names what another writer holds; skipped.</summary>
         OtherWriter = 4,
         /// <summary>
-        /// Only from the client library: it dropped a record with more viewers or ids than the
+        /// Only from the client library: it removed a record with more viewers or ids than the
         /// server takes.
         /// </summary>
         RecordDropped = 5,
@@ -79,6 +79,15 @@ namespace Ambit {
         /// on.
         /// </summary>
         RecordingStopped = 8,
+        /// <summary>
+        /// Only from the client library: it has refused a call since the last answer. The id is 0.
+        /// </summary>
+        CallRefused = 9,
+        /// <summary>
+        /// A writer has been away for more hand-overs than a world has entities. If it comes back,
+        /// it may bring back copies that are out of date.
+        /// </summary>
+        HandoversForgotten = 10,
     }
 
     /// <summary>
@@ -160,7 +169,7 @@ namespace Ambit {
         Loading = 2,
         /// <summary>
         /// It held part of the world before a failover or its own rebuild, and has not yet put that
-        /// again. Meanwhile an entity leaves a set only if it is removed or blocked.
+        /// again. Meanwhile a leave is held back if what is missing could undo it.
         /// </summary>
         Awaited = 3,
         /// <summary>It was silent or awaited for --writer_timeout, and holds nothing.</summary>
@@ -537,8 +546,8 @@ namespace Ambit {
         /// </summary>
         public TimeSpan AnswerTimeout;
         /// <summary>
-        /// How often a world without ticks is touched. Keep it under the server's
-        /// --world_idle_timeout.
+        /// A world without ticks is touched this often, and at least each second, to keep it and
+        /// its name.
         /// </summary>
         public TimeSpan IdleInterval;
         /// <summary>
@@ -547,8 +556,7 @@ namespace Ambit {
         /// </summary>
         public MapGeometry? Map;
         /// <summary>
-        /// If not 0, the client joins the world as this one of several game servers, and replaces
-        /// nothing.
+        /// If not 0, the client joins the world as this one of several game servers.
         /// </summary>
         public ulong Writer;
     }
@@ -563,11 +571,12 @@ namespace Ambit {
         public ulong MaxListLength;
         public ulong MaxPairs;
         /// <summary>
-        /// Commit runs the tick itself, and the next Poll has its answer. The client starts no
-        /// thread, and keeps no copy of the records or the sets, so a tick that passes max_pairs
-        /// leaves none.
+        /// A commit runs the tick itself. The client starts no thread, and keeps no copy of the
+        /// records or the sets, so a tick that passes max_pairs leaves none. If false, a thread
+        /// runs the ticks.
         /// </summary>
-        public bool Synchronous;
+        public bool Synchronous { readonly get => !_notSynchronous; set => _notSynchronous = !value; }
+        private bool _notSynchronous;
         /// <summary>Like the other limits.</summary>
         public ulong MaxPolygonCorners;
         /// <summary>
@@ -602,12 +611,6 @@ namespace Ambit {
         /// <summary>Of Protobuf messages, without HTTP/2's framing. 0 when embedded.</summary>
         public ulong BytesSent { get; private set; }
         public ulong BytesReceived { get; private set; }
-        /// <summary>
-        /// It was `rebuilt` on a server that could not be given the held sets: one of the first
-        /// release, or one whose requests are too small. What only a margin or a linger held has
-        /// left, with an unspecified reason.
-        /// </summary>
-        public bool HysteresisLost { get; private set; }
         /// <summary>
         /// What this writer lost to another, or put in vain. Ascending. The client has forgotten
         /// their records, and the connections are in `removed_connections` too.

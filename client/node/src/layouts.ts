@@ -277,7 +277,6 @@ export const Answer = layout([
   { key: 6, name: 'roundTripNs', kind: 'int64' },
   { key: 7, name: 'bytesSent', kind: 'uint64' },
   { key: 8, name: 'bytesReceived', kind: 'uint64' },
-  { key: 9, name: 'hysteresisLost', kind: 'bool' },
   { key: 10, name: 'takenEntities', kind: 'ids' },
   { key: 11, name: 'takenConnections', kind: 'ids' },
   { key: 12, name: 'writers', kind: 'records', of: WriterStatus },

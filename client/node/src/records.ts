@@ -72,7 +72,7 @@ export enum WarningKind {
   /** A change names what another writer holds; skipped. */
   OtherWriter = 4,
   /**
-   * Only from the client library: it dropped a record with more viewers or ids than the server
+   * Only from the client library: it removed a record with more viewers or ids than the server
    * takes.
    */
   RecordDropped = 5,
@@ -85,6 +85,13 @@ export enum WarningKind {
   UnknownDoor = 7,
   /** Only from an embedded world that is recorded: the file could not grow. The world goes on. */
   RecordingStopped = 8,
+  /** Only from the client library: it has refused a call since the last answer. The id is 0. */
+  CallRefused = 9,
+  /**
+   * A writer has been away for more hand-overs than a world has entities. If it comes back, it
+   * may bring back copies that are out of date.
+   */
+  HandoversForgotten = 10,
 }
 
 /** Why an entity is relevant to a connection, or is not. Explain uses the words beside each. */
@@ -163,7 +170,7 @@ export enum WriterState {
   Loading = 2,
   /**
    * It held part of the world before a failover or its own rebuild, and has not yet put that
-   * again. Meanwhile an entity leaves a set only if it is removed or blocked.
+   * again. Meanwhile a leave is held back if what is missing could undo it.
    */
   Awaited = 3,
   /** It was silent or awaited for --writer_timeout, and holds nothing. */
@@ -526,8 +533,8 @@ export interface RemoteOptions {
    */
   answerTimeoutMs?: number | undefined;
   /**
-   * How often a world without ticks is touched. Keep it under the server's
-   * --world_idle_timeout.
+   * A world without ticks is touched this often, and at least each second, to keep it and its
+   * name.
    */
   idleIntervalMs?: number | undefined;
   /**
@@ -535,10 +542,7 @@ export interface RemoteOptions {
    * it.
    */
   map?: MapGeometry | undefined;
-  /**
-   * If not 0, the client joins the world as this one of several game servers, and replaces
-   * nothing.
-   */
+  /** If not 0, the client joins the world as this one of several game servers. */
   writer?: Id | undefined;
 }
 
@@ -552,9 +556,9 @@ export interface EmbeddedOptions {
   maxListLength?: Id | undefined;
   maxPairs?: Id | undefined;
   /**
-   * Commit runs the tick itself, and the next Poll has its answer. The client starts no
-   * thread, and keeps no copy of the records or the sets, so a tick that passes max_pairs
-   * leaves none.
+   * A commit runs the tick itself. The client starts no thread, and keeps no copy of the
+   * records or the sets, so a tick that passes max_pairs leaves none. If false, a thread runs
+   * the ticks.
    */
   synchronous?: boolean | undefined;
   /** Like the other limits. */
@@ -585,12 +589,6 @@ export interface Answer {
   /** Of Protobuf messages, without HTTP/2's framing. 0 when embedded. */
   readonly bytesSent: bigint;
   readonly bytesReceived: bigint;
-  /**
-   * It was `rebuilt` on a server that could not be given the held sets: one of the first
-   * release, or one whose requests are too small. What only a margin or a linger held has
-   * left, with an unspecified reason.
-   */
-  readonly hysteresisLost: boolean;
   /**
    * What this writer lost to another, or put in vain. Ascending. The client has forgotten
    * their records, and the connections are in `removed_connections` too.

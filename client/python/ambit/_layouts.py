@@ -233,7 +233,6 @@ LAYOUTS: dict[type, dict[int, Field]] = {
         6: Field("round_trip_ns", "int64"),
         7: Field("bytes_sent", "uint64"),
         8: Field("bytes_received", "uint64"),
-        9: Field("hysteresis_lost", "bool"),
         10: Field("taken_entities", "ids"),
         11: Field("taken_connections", "ids"),
         12: Field("writers", "records", records.WriterStatus),

@@ -66,7 +66,7 @@ class WarningKind(OpenEnum):
     LINK_LIMIT = 3
     # A change names what another writer holds; skipped.
     OTHER_WRITER = 4
-    # Only from the client library: it dropped a record with more viewers or ids than the server
+    # Only from the client library: it removed a record with more viewers or ids than the server
     # takes.
     RECORD_DROPPED = 5
     # Signals had waited too long or were too many, in the client library or for a writer's next
@@ -76,6 +76,11 @@ class WarningKind(OpenEnum):
     UNKNOWN_DOOR = 7
     # Only from an embedded world that is recorded: the file could not grow. The world goes on.
     RECORDING_STOPPED = 8
+    # Only from the client library: it has refused a call since the last answer. The id is 0.
+    CALL_REFUSED = 9
+    # A writer has been away for more hand-overs than a world has entities. If it comes back, it may
+    # bring back copies that are out of date.
+    HANDOVERS_FORGOTTEN = 10
 
 
 class Reason(OpenEnum):
@@ -153,7 +158,7 @@ class WriterState(OpenEnum):
     # It has joined, and its first ticks are not yet complete.
     LOADING = 2
     # It held part of the world before a failover or its own rebuild, and has not yet put that
-    # again. Meanwhile an entity leaves a set only if it is removed or blocked.
+    # again. Meanwhile a leave is held back if what is missing could undo it.
     AWAITED = 3
     # It was silent or awaited for --writer_timeout, and holds nothing.
     MISSING = 4
@@ -549,12 +554,12 @@ class RemoteOptions:
     token_file: str = ""
     # A request that has no answer for this long is sent again, and given twice as long each time.
     answer_timeout_ms: int = 30000
-    # How often a world without ticks is touched. Keep it under the server's --world_idle_timeout.
+    # A world without ticks is touched this often, and at least each second, to keep it and its
+    # name.
     idle_interval_ms: int = 10000
     # For WorldConfig.line_of_sight. The client keeps it, and puts it on any server that lacks it.
     map: MapGeometry | None = None
-    # If not 0, the client joins the world as this one of several game servers, and replaces
-    # nothing.
+    # If not 0, the client joins the world as this one of several game servers.
     writer: int = 0
 
 
@@ -568,9 +573,9 @@ class EmbeddedOptions:
     max_viewers: int = 0
     max_list_length: int = 0
     max_pairs: int = 0
-    # Commit runs the tick itself, and the next Poll has its answer. The client starts no thread,
-    # and keeps no copy of the records or the sets, so a tick that passes max_pairs leaves none.
-    synchronous: bool = False
+    # A commit runs the tick itself. The client starts no thread, and keeps no copy of the records
+    # or the sets, so a tick that passes max_pairs leaves none. If false, a thread runs the ticks.
+    synchronous: bool = True
     # Like the other limits.
     max_polygon_corners: int = 0
     # For WorldConfig.line_of_sight. Opening prepares it, unless an open world has the same.
@@ -595,10 +600,6 @@ class Answer:
     # Of Protobuf messages, without HTTP/2's framing. 0 when embedded.
     bytes_sent: int = 0
     bytes_received: int = 0
-    # It was `rebuilt` on a server that could not be given the held sets: one of the first release,
-    # or one whose requests are too small. What only a margin or a linger held has left, with an
-    # unspecified reason.
-    hysteresis_lost: bool = False
     # What this writer lost to another, or put in vain. Ascending. The client has forgotten their
     # records, and the connections are in `removed_connections` too.
     taken_entities: Sequence[int] = ()

@@ -84,6 +84,14 @@ AMBIT_API ambit_code ambit_set_door(struct ambit_client* client, uint64_t door, 
 
 // ---- Ticks ----
 
+// Commits, and waits for the answer to that commit. Returns false if there is none in time, or the
+// commit was refused. The answer is valid until the next is taken.
+AMBIT_API bool ambit_end_frame(struct ambit_client* client, double timeout_seconds,
+                               ambit_fields* answer);
+AMBIT_API bool ambit_end_frame_at(struct ambit_client* client, double time, double timeout_seconds,
+                                  ambit_fields* answer);
+
+// For a game that does other work between a commit and its answer.
 AMBIT_API ambit_code ambit_commit(struct ambit_client* client);
 AMBIT_API ambit_code ambit_commit_at(struct ambit_client* client, double time);
 

@@ -9,14 +9,27 @@
 extern "C" {
 #endif
 
+// The two halves of ambit_end_frame. `time` may be null. The second may be called again until it
+// gives the answer. It must follow ambit_commit_frame: after ambit_commit, earlier answers that
+// were not taken would stand in its way.
+AMBIT_API ambit_code ambit_commit_frame(struct ambit_client* client, const double* time);
+AMBIT_API bool ambit_take_current(struct ambit_client* client, double timeout_seconds,
+                                  ambit_fields* answer);
+
+// For a call that the binding itself refuses without throwing. It shows in the next answer's
+// warnings and in ambit_last_error, as the library's own refusals do. Returns `code`.
+AMBIT_API ambit_code ambit_refuse(struct ambit_client* client, ambit_code code,
+                                  const char* message);
+
 // Returns once an answer can be taken, the client has failed, or the time is up. It takes none.
+// After ambit_commit_frame, only the answer to that commit counts.
 // Unlike any other function, it may run on another thread beside any call but ambit_close.
 AMBIT_API void ambit_await_answer(struct ambit_client* client, double timeout_seconds);
 
 // Has the client's thread call `wake(context)` whenever an answer, a failure or a question's
 // outcome is ready, but not when a timeout passes. `wake` must return promptly and not call the
-// client. It may run until ambit_close returns. A synchronous client never calls it, since nothing
-// is late.
+// client. It may run until ambit_close returns. A synchronous client calls it from within the
+// game's own calls.
 AMBIT_API void ambit_set_waker(struct ambit_client* client, void (*wake)(void* context),
                                void* context);
 

@@ -2,16 +2,13 @@
 #pragma once
 
 #include "ambit/c/calls.h"
+#include "ambit/c/runtimes.h"
 #include "ambit/client.h"
 #include "ambit/internal/decoder.h"
 #include "ambit/internal/encoder.h"
 
 namespace ambit {
 namespace internal {
-
-inline Status NotOverridden() {
-  return {StatusCode::kUnimplemented, "this subclass of ambit::Client lacks the function"};
-}
 
 // Passes each call on to the C interface.
 class CClient final : public Client {
@@ -29,7 +26,11 @@ class CClient final : public Client {
     return Outcome(ambit_move_entity(handle_, id, to.x, to.y, to.z));
   }
   Status MoveEntities(std::span<const EntityId> ids, std::span<const Vector3> to) override {
-    if (ids.size() != to.size()) return Client::MoveEntities(ids, to);
+    if (ids.size() != to.size()) {
+      return Refuse({StatusCode::kInvalidArgument, "moves: there are " +
+                                                       std::to_string(ids.size()) + " ids, but " +
+                                                       std::to_string(to.size()) + " positions"});
+    }
     const auto* const positions = reinterpret_cast<const ambit_vector3*>(to.data());
     return Outcome(ambit_move_entities(handle_, ids.data(), positions, ids.size()));
   }
@@ -60,13 +61,21 @@ class CClient final : public Client {
     return Outcome(ambit_send_signal(handle_, encoder_.Encode(signal)));
   }
 
+  using Client::EndFrame;
+  const Answer* EndFrame(std::optional<double> time, Clock::time_point deadline) override {
+    if (ambit_commit_frame(handle_, time ? &*time : nullptr) != AMBIT_OK) return nullptr;
+    return Take(ambit_take_current, SecondsUntil(deadline));
+  }
+
   using Client::Commit;
   Status Commit(std::optional<double> time) override {
     return Outcome(time ? ambit_commit_at(handle_, *time) : ambit_commit(handle_));
   }
 
-  const Answer* Poll() override { return Take(0); }
-  const Answer* Wait(Clock::time_point deadline) override { return Take(SecondsUntil(deadline)); }
+  const Answer* Poll() override { return Take(ambit_wait_fields, 0); }
+  const Answer* Wait(Clock::time_point deadline) override {
+    return Take(ambit_wait_fields, SecondsUntil(deadline));
+  }
 
   bool IsRelevant(ConnectionId connection, EntityId entity) const override {
     return ambit_is_relevant(handle_, connection, entity);
@@ -117,6 +126,11 @@ class CClient final : public Client {
   }
 
  private:
+  Status Refuse(Status refusal) override {
+    ambit_refuse(handle_, static_cast<ambit_code>(refusal.code()), refusal.message().c_str());
+    return refusal;
+  }
+
   static double SecondsUntil(Clock::time_point deadline) {
     const Clock::time_point now = Clock::now();
     return deadline > now ? std::chrono::duration<double>(deadline - now).count() : 0;
@@ -136,9 +150,9 @@ class CClient final : public Client {
     return Outcome(code);
   }
 
-  const Answer* Take(double timeout_seconds) {
+  const Answer* Take(decltype(ambit_wait_fields)* take, double timeout_seconds) {
     ambit_fields fields{};
-    if (!ambit_wait_fields(handle_, timeout_seconds, &fields)) return nullptr;
+    if (!take(handle_, timeout_seconds, &fields)) return nullptr;
     answer_ = Answer();
     answer_decoder_.Decode(fields, answer_);
     return &answer_;
@@ -151,40 +165,6 @@ class CClient final : public Client {
 };
 
 }  // namespace internal
-
-inline Status Client::MoveEntities(std::span<const EntityId> ids, std::span<const Vector3> to) {
-  if (ids.size() != to.size()) {
-    return {StatusCode::kInvalidArgument, "moves: there are " + std::to_string(ids.size()) +
-                                              " ids, but " + std::to_string(to.size()) +
-                                              " positions"};
-  }
-  Status first_failure;
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    Status moved = MoveEntity(ids[i], to[i]);
-    if (first_failure.ok()) first_failure = std::move(moved);
-  }
-  return first_failure;
-}
-
-inline Status Client::ReportLoss(ConnectionId, std::span<const EntityId>) {
-  return internal::NotOverridden();
-}
-inline Status Client::TakeConnection(const Connection&, std::span<const EntityId>,
-                                     std::span<const EntityId>) {
-  return internal::NotOverridden();
-}
-inline Status Client::SendSignal(const Signal&) { return internal::NotOverridden(); }
-inline std::vector<ConnectionId> Client::Observers(EntityId) const { return {}; }
-inline Status Client::SetDoor(std::uint64_t, bool) { return internal::NotOverridden(); }
-inline std::vector<EntityId> Client::Occluded(ConnectionId) const { return {}; }
-inline Status Client::GetEntity(EntityId, Entity&) { return internal::NotOverridden(); }
-inline Status Client::GetConnection(ConnectionId, Connection&) { return internal::NotOverridden(); }
-inline Status Client::Explain(ConnectionId, EntityId, Clock::time_point, Explanation&) {
-  return internal::NotOverridden();
-}
-inline Status Client::QueryRegion(const Region&, Clock::time_point, std::vector<EntityId>&) {
-  return internal::NotOverridden();
-}
 
 inline std::unique_ptr<Client> OpenRemote(std::string_view name, const WorldConfig& config,
                                           const RemoteOptions& options) {

@@ -424,7 +424,7 @@ struct Fields<EmbeddedOptions> {
 
 template <>
 struct Fields<Answer> {
-  static constexpr std::size_t kCount = 12;
+  static constexpr std::size_t kCount = 11;
   template <typename Visit>
   static void ForEach(Visit visit) {
     visit(Field{1, "commit"}, &Answer::commit);
@@ -435,7 +435,6 @@ struct Fields<Answer> {
     visit(Field{6, "round_trip_ns"}, &Answer::round_trip);
     visit(Field{7, "bytes_sent"}, &Answer::bytes_sent);
     visit(Field{8, "bytes_received"}, &Answer::bytes_received);
-    visit(Field{9, "hysteresis_lost"}, &Answer::hysteresis_lost);
     visit(Field{10, "taken_entities"}, &Answer::taken_entities);
     visit(Field{11, "taken_connections"}, &Answer::taken_connections);
     visit(Field{12, "writers"}, &Answer::writers);

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "client/core/engine.h"
+#include "client/core/ledger.h"
+#include "client/core/mailbox.h"
+
+namespace ambit::client {
+
+// One world: what the client knows of it, and the engine that answers its ticks. It has no thread.
+// The game posts commits and questions, and a Driver has them worked off.
+class Core {
+ public:
+  Core(const WorldConfig& config, std::unique_ptr<Store> store, std::unique_ptr<Engine> engine)
+      : ledger_(std::move(store), config.schedule.has_value(), [this] { mailbox_.WakeGame(); }),
+        engine_(std::move(engine)) {}
+  // An empty world that has ended with `failure`.
+  explicit Core(const absl::Status& failure);
+
+  Ledger& ledger() { return ledger_; }
+  Mailbox& mailbox() { return mailbox_; }
+  Engine& engine() { return *engine_; }
+
+  // For the Driver. A failure ends the client, and shows in the mailbox.
+  void Open();
+  bool ended() const { return ended_; }
+  // Answers the pending tick, or else a question. Returns false if it can do neither.
+  bool Step();
+
+ private:
+  void Check(const absl::Status& status);
+
+  Mailbox mailbox_;
+  Ledger ledger_;
+  const std::unique_ptr<Engine> engine_;
+  bool ended_ = false;
+};
+
+}  // namespace ambit::client

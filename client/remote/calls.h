@@ -1,0 +1,75 @@
+#pragma once
+
+#include <grpcpp/grpcpp.h>
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "ambit/v1/interest.grpc.pb.h"
+#include "client/core/stamp.h"
+#include "client/remote/channel.h"
+#include "client/remote/token_choice.h"
+
+namespace ambit::client {
+
+// Makes gRPC calls for one world, one operation at a time: it has the channel, the token and the
+// time limit. One thread drives the asynchronous API here, and does other work while it waits. So
+// an answer reaches that thread with no hop, and a frozen server cannot hold it.
+class Calls {
+ public:
+  using Stub = v1::InterestService::Stub;
+
+  // One call, which may be a stream.
+  struct Context : grpc::ClientContext {
+    std::string token;
+  };
+
+  // `options` must outlive it.
+  Calls(std::string world, const RemoteOptions& options, std::string token,
+        Credentials credentials);
+  ~Calls();
+
+  void SetWhileWaiting(std::function<bool()> keep_waiting) {
+    keep_waiting_ = std::move(keep_waiting);
+  }
+  void Reconnect();  // Which may reach another replica.
+  // gRPC reads its socket, and so hears keepalive pings, only while this or Await runs.
+  void Poll();
+  Clock::time_point last_began() const { return began_; }
+
+  template <typename Method, typename Request, typename Response>
+  absl::Status Unary(Method method, const Request& request, Response& response,
+                     std::chrono::milliseconds timeout) {
+    Begin(timeout);
+    const auto context = NewContext();
+    const auto call = (*stub_.*method)(context.get(), request, &queue_);
+    grpc::Status status;
+    call->Finish(&response, &status, this);
+    Await(*context);
+    return Outcome(status, *context);
+  }
+
+  // For streams. Each operation takes queue() and any tag, and is followed by Await.
+  void Begin(std::chrono::milliseconds timeout);  // Of all the operations until the next Begin.
+  std::unique_ptr<Context> NewContext();
+  Stub& stub() { return *stub_; }
+  grpc::CompletionQueue* queue() { return &queue_; }
+  // Says whether the operation worked. Cancels the call when its time is up or the client closes.
+  bool Await(Context& context);
+  absl::Status Outcome(const grpc::Status& status, const Context& context);
+
+ private:
+  const std::string world_;
+  const RemoteOptions& options_;
+  TokenChoice tokens_;
+  Credentials credentials_;
+  std::shared_ptr<grpc::Channel> channel_;
+  std::unique_ptr<Stub> stub_;
+  grpc::CompletionQueue queue_;
+  std::function<bool()> keep_waiting_;
+  Clock::time_point began_, deadline_;
+};
+
+}  // namespace ambit::client

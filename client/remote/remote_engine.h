@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "client/core/driver.h"
+#include "client/remote/retries.h"
+#include "client/remote/transport.h"
+
+namespace ambit::client {
+
+// A world in a server, or else one that has failed and says why. `writer` is as in RemoteOptions.
+Driver DriveRemote(const WorldConfig& config, WriterId writer,
+                   absl::StatusOr<std::unique_ptr<Transport>> transport,
+                   const RetryPauses& pauses = {});
+
+}  // namespace ambit::client
