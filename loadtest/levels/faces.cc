@@ -33,6 +33,7 @@ std::vector<FlatPoint> Flatten(std::span<const std::uint32_t> corners, const Map
       std::ranges::max_element(areas, {}, [](double area) { return std::abs(area); }) -
       areas.begin();
   std::vector<FlatPoint> outline;
+  outline.reserve(corners.size());
   for (size_t i = 0; i < corners.size(); ++i)
     outline.push_back({at(i, axis + 1), areas[axis] < 0 ? -at(i, axis + 2) : at(i, axis + 2)});
   return outline;

@@ -80,7 +80,7 @@ absl::Status ServedWorld::PutMap(const MapGeometry& map) {
   client::MapParts parts(map, kPartBytes);
   for (v1::PutMapRequest part; parts.Next(part) && stream->Write(part);) continue;
   stream->WritesDone();
-  const absl::Status status = FromGrpc(stream->Finish());
+  absl::Status status = FromGrpc(stream->Finish());
   if (!status.ok()) return status;
   if (config_.line_of_sight) config_.line_of_sight->map = response.map();
   return absl::OkStatus();

@@ -1,6 +1,7 @@
 #include "relevancy/testing/answer_checker.h"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <utility>
 
@@ -16,6 +17,11 @@ constexpr std::string_view kInOrder = "answers come in order", kExact = "sets ar
                            kReasons = "reasons are true", kLeadersFirst = "leaders come first",
                            kOnlyTheSet = "only the set is sent", kRespawns = "nothing respawns",
                            kSignalsOnce = "signals arrive once";
+// The reasons that may be final though another writer's part is missing.
+constexpr std::array kOfTheRecordsAlone = {
+    Reason::kRemoved,    Reason::kBlocked,   Reason::kPrivateToAnother,
+    Reason::kOtherLayer, Reason::kNoViewer,  Reason::kOtherPlayersController,
+    Reason::kHidden,     Reason::kOwnerOnly, Reason::kNoPosition};
 constexpr size_t kMostExamples = 10;
 constexpr size_t kFinalSampleFactor = 30;
 
@@ -155,8 +161,7 @@ Verdict AnswerChecker::Check(const Answer& answer, Basis basis) {
   for (auto& [id, player] : players_) {
     if (IsWithdrawn(id)) continue;
     const ConnectionDelta delta = DeltaOf(answer.deltas, id);
-    if (past_known && !(player.taken_over && player.first_answer == answer_))
-      CheckOrder(delta, before);
+    if (past_known && !HasJustArrived(player)) CheckOrder(delta, before);
     if (reference_.watches(id)) {
       if (past_known) CheckVerdicts(delta);
       if ((id + commit_) % options_.stride == 0) CheckSet(id);
@@ -250,7 +255,7 @@ void AnswerChecker::CheckList(const Answer& answer) {
     if (delta.left.size() != delta.left_reasons.size())
       Fail(kReasons, id, 0, "left and its reasons differ in size");
     for (size_t i = 0; awaited && i < std::min(delta.left.size(), delta.left_reasons.size()); ++i) {
-      if (delta.left_reasons[i] != Reason::kRemoved && delta.left_reasons[i] != Reason::kBlocked)
+      if (!Has(kOfTheRecordsAlone, delta.left_reasons[i]))
         Fail("failover is invisible", id, delta.left[i], "left while a writer was awaited");
     }
   }
@@ -466,7 +471,8 @@ void AnswerChecker::CheckSignals(const ConnectionDelta& delta, const Player& pla
       Fail(kSignalsOnce, connection, 0, "it missed a signal in range");
     }
   }
-  if (!unexplained.empty())
+  // One that was just taken over may hear those sent while it changed writers.
+  if (!unexplained.empty() && !HasJustArrived(player))
     Fail(kSignalsOnce, connection, 0, "it heard a signal again, or one that was not sent");
 }
 

@@ -103,6 +103,9 @@ class AnswerChecker {
   void CheckSignals(const ConnectionDelta& delta, const Player& player);
 
   bool has_writers() const { return basis_ >= Basis::kWriters; }
+  bool HasJustArrived(const Player& player) const {
+    return player.taken_over && player.first_answer == answer_;
+  }
   void Fail(std::string_view promise, ConnectionId connection, EntityId entity,
             std::string_view what);
 

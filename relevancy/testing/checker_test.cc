@@ -140,7 +140,7 @@ TEST_F(BrokenHistory, OfLeaves) {
   basis_ = Basis::kIncomplete;
   const WriterStatus awaited{.writer = 2, .state = WriterState::kAwaited};
   amend_ = [&](AnswerChecker&, Answer& answer) { answer.writers = {&awaited, 1}; };
-  ExpectFault("failover is invisible: tick 3");
+  ExpectFault("failover is invisible: tick 3, connection 7: entity 6");
 }
 
 TEST_F(BrokenHistory, OfUpdates) {
