@@ -50,6 +50,8 @@ struct Progress {
   // As of the last answer taken, the writers in these states. Ascending.
   std::vector<std::uint64_t> awaited_writers{};
   std::vector<std::uint64_t> missing_writers{};
+
+  friend bool operator==(const Progress&, const Progress&) = default;
 };
 
 // end generated

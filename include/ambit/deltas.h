@@ -112,6 +112,8 @@ struct Warning {
   std::uint64_t id = 0;     // One example: an entity, or for UNKNOWN_VIEWER a connection.
   std::uint64_t count = 0;  // How many there were in this tick.
   std::string message;
+
+  friend bool operator==(const Warning&, const Warning&) = default;
 };
 
 struct ExplainStep {

@@ -1,7 +1,6 @@
 // Points and regions. Lengths are in the caller's units.
 #pragma once
 
-#include <concepts>
 #include <variant>
 #include <vector>
 
@@ -32,22 +31,23 @@ enum class IndexKind {
 struct Sphere {
   Vector3 center;
   double radius = 0;
+
+  friend bool operator==(const Sphere&, const Sphere&) = default;
 };
 
 struct Box {
   Vector3 min;
   Vector3 max;
 
-  template <std::same_as<Box> Same>
-  friend bool operator==(const Same& a, const Same& b) {
-    return a.min == b.min && a.max == b.max;
-  }
+  friend bool operator==(const Box&, const Box&) = default;
 };
 
 // A simple polygon on the ground plane, of any height: the up coordinate is ignored. Either
 // winding; open or closed.
 struct Polygon {
   std::vector<Vector3> points;
+
+  friend bool operator==(const Polygon&, const Polygon&) = default;
 };
 
 // end generated

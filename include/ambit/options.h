@@ -17,6 +17,8 @@ struct TlsOptions {
   std::string cert_file;  // For mutual TLS, in PEM, like key_file.
   std::string key_file;
   std::string server_name;  // What the certificate must name, if not the address's host.
+
+  friend bool operator==(const TlsOptions&, const TlsOptions&) = default;
 };
 
 struct RemoteOptions {
@@ -37,6 +39,8 @@ struct RemoteOptions {
 
   // If not 0, the client joins the world as this one of several game servers.
   std::uint64_t writer = 0;
+
+  friend bool operator==(const RemoteOptions&, const RemoteOptions&) = default;
 };
 
 struct EmbeddedOptions {
@@ -58,6 +62,8 @@ struct EmbeddedOptions {
 
   // For WorldConfig.line_of_sight. Opening prepares it, unless an open world has the same.
   std::optional<MapGeometry> map{};
+
+  friend bool operator==(const EmbeddedOptions&, const EmbeddedOptions&) = default;
 };
 
 // end generated

@@ -35,6 +35,8 @@ class Status {
   StatusCode code() const { return code_; }
   const std::string& message() const { return message_; }
 
+  friend bool operator==(const Status&, const Status&) = default;
+
  private:
   StatusCode code_ = StatusCode::kOk;
   std::string message_;

@@ -31,12 +31,6 @@ KEYS_ONLY = {"Status", "QueryRegionRequest"}
 # Their lists are spans of memory that something else owns.
 VIEWS = {"ConnectionDelta", "Answer"}
 
-# A program may have given these an operator== of its own.
-WITHOUT_EQUALITY = VIEWS | {"Sphere", "Box", "Polygon", "Warning", "Progress", "TlsOptions",
-                            "RemoteOptions", "EmbeddedOptions"}
-# But these need one all the same. It is a template, so that a program's own is preferred.
-WITH_YIELDING_EQUALITY = {"Box"}
-
 # A field that holds a message is a std::optional, but for these, where unset means all defaults.
 ALWAYS_PRESENT = {"Entity.attach_parent", "Entity.movement_base", "Entity.replication",
                   "Sphere.center", "Box.min", "Box.max", "TickRequest.moves", "Progress.retrying",

@@ -60,12 +60,8 @@ def struct_text(schema: Schema, message: Message) -> str:
         text += commented(field.notes, declaration(schema, field, list_type))
     if message.name == "TickRequest":
         text += "\nvoid Clear();  // Keeps the lists' memory for the next tick.\n"
-    if message.name not in choices.WITHOUT_EQUALITY:
+    if message.name not in choices.VIEWS:
         text += equality(message.struct)
-    if message.name in choices.WITH_YIELDING_EQUALITY:
-        same = " && ".join(f"a.{field.name} == b.{field.name}" for field in message.fields)
-        text += (f"\ntemplate <std::same_as<{message.struct}> Same>\n"
-                 f"friend bool operator==(const Same& a, const Same& b) {{ return {same}; }}\n")
     return text + "};\n"
 
 
