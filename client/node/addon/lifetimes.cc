@@ -44,20 +44,23 @@ class Lifetime {
  public:
   Lifetime(std::uint32_t id, Napi::ThreadSafeFunction listener) : id_(id), listener_(listener) {}
 
-  // Posts "opened", with null if it is out of memory or threads, and later "woken" many times.
-  void Open(const std::function<ambit_client*()>& open, decltype(&ambit_set_waker) set_waker,
-            decltype(&ambit_close) close) {
+  // Posts "opened", with null if it is out of memory or threads.
+  void Open(const std::function<ambit_client*()>& open, decltype(&ambit_close) close) {
     close_ = close;
     try {
       opening_ = std::async(std::launch::async, [=, this] {
         ambit_client* client = open();
-        set_waker(client, [](void* self) { static_cast<Lifetime*>(self)->Post("woken"); }, this);
         Post("opened", client);
         return client;
       });
     } catch (const std::system_error&) {
       Post("opened", nullptr);
     }
+  }
+
+  // From now on, posts "woken" whenever the client has news.
+  void Watch(decltype(&ambit_set_waker) set_waker, ambit_client* client) {
+    set_waker(client, [](void* self) { static_cast<Lifetime*>(self)->Post("woken"); }, this);
   }
 
   // Posts "closed". Only the first call does anything.
@@ -95,12 +98,13 @@ class Lifetime {
 class Lifetimes : public Napi::Addon<Lifetimes> {
  public:
   Lifetimes(Napi::Env /*env*/, Napi::Object exports) {
-    DefineAddon(exports, {InstanceMethod("listen", &Lifetimes::Listen),
-                          InstanceMethod("keepAlive", &Lifetimes::KeepAlive),
-                          InstanceMethod("open", &Lifetimes::Open),
-                          InstanceMethod("close", &Lifetimes::Close),
-                          InstanceMethod("forget", &Lifetimes::Forget),
-                          InstanceMethod("closeAll", &Lifetimes::CloseAllNow)});
+    DefineAddon(
+        exports,
+        {InstanceMethod("listen", &Lifetimes::Listen),
+         InstanceMethod("keepAlive", &Lifetimes::KeepAlive),
+         InstanceMethod("open", &Lifetimes::Open), InstanceMethod("watch", &Lifetimes::Watch),
+         InstanceMethod("close", &Lifetimes::Close), InstanceMethod("forget", &Lifetimes::Forget),
+         InstanceMethod("closeAll", &Lifetimes::CloseAllNow)});
   }
 
  private:
@@ -135,8 +139,13 @@ class Lifetimes : public Napi::Addon<Lifetimes> {
       open = [=] { return named(name.first, name.second, config, options); };
     }
     Lifetime& lifetime = lifetimes_.try_emplace(id, id, listener_).first->second;
-    lifetime.Open(open, ToPointer<decltype(&ambit_set_waker)>(functions.Get("setWaker")),
-                  ToPointer<decltype(&ambit_close)>(functions.Get("close")));
+    lifetime.Open(open, ToPointer<decltype(&ambit_close)>(functions.Get("close")));
+  }
+
+  void Watch(const Napi::CallbackInfo& call) {
+    const Napi::Value set_waker = call[1].As<Napi::Object>().Get("setWaker");
+    lifetimes_.at(call[0].ToNumber())
+        .Watch(ToPointer<decltype(&ambit_set_waker)>(set_waker), ToPointer<ambit_client*>(call[2]));
   }
 
   void Close(const Napi::CallbackInfo& call) { lifetimes_.at(call[0].ToNumber()).Close(); }

@@ -12,6 +12,8 @@ interface Addon {
   keepAlive(keep: boolean): void;
   /** The spans must stay valid until 'opened'. */
   open(id: number, addresses: Library['addresses'], config: Span, options: Span, name?: Span): void;
+  /** 'woken' comes only for news after this. */
+  watch(id: number, addresses: Library['addresses'], client: Client): void;
   close(id: number): void;
   /** After 'closed'. */
   forget(id: number): void;

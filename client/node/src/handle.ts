@@ -25,6 +25,7 @@ export class Handle {
   readonly #id = ++Handle.#lastId;
   readonly #waits = new Set<() => void>();
   #client: Client = 0n;
+  #isWatched = false;
   #onDone: (() => void) | undefined; // Of opening or closing.
   #closing: Promise<void> | undefined;
 
@@ -55,6 +56,12 @@ export class Handle {
    * that time of `performance.now()`.
    */
   awaitNews(deadline: number): Promise<void> {
+    if (!this.#isWatched) {
+      // Only now, so that a synchronous world never pays for it. News may have come just before.
+      addon.watch(this.#id, this.library.addresses, this.client);
+      this.#isWatched = true;
+      return Promise.resolve();
+    }
     return new Promise((resolve) => {
       const end = () => {
         clearTimeout(timer);

@@ -81,6 +81,7 @@ function declare(kind: Kind) {
     commit: call('commit', code),
     commitAt: call<[number]>('commit_at', code, real),
     wait: call<[number, Out], boolean>('wait_fields', 'bool', real, pointer),
+    commitFrame: call<[Float64Array | null]>('commit_frame', code, pointer),
     takeCurrent: call<[number, Out], boolean>('take_current', 'bool', real, pointer),
     isRelevant: call<[bigint, bigint], boolean>('is_relevant', 'bool', id, id),
     relevantSet: call<[bigint], Span>('relevant_set', span, id),

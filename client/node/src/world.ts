@@ -146,7 +146,8 @@ export class World implements AsyncDisposable {
    */
   async endFrame(timeoutMs: number, time?: number): Promise<Answer | null> {
     toTimeout(timeoutMs);
-    this.commit(time);
+    this.#call(this.#c.commitFrame, time === undefined ? null : Float64Array.of(toNumber(time, 'time')));
+    ++this.#committed;
     const frame = ++this.#lastFrame;
     const take = () => this.#take(this.#c.takeCurrent);
     const isOvertaken = () => frame !== this.#lastFrame;

@@ -123,6 +123,18 @@ test('endFrame gives null while the server is frozen, and then the last call get
   assert.deepEqual([overtaken, last.commit, last.deltas[0].left], [null, 4n, ids(big)]);
 });
 
+test('endFrame makes up for more commits than can wait to be taken', async (t) => {
+  for (const open of Object.values(ways)) {
+    const world = await withPlayer(t, open());
+    for (let frame = 0; frame < 20; ++frame) {
+      world.commit();
+      await sleep(1);
+    }
+    const { commit, deltas } = await world.endFrame(60_000);
+    assert.deepEqual([commit, deltas[0].entered.toSorted()], [21n, ids(1, big)]);
+  }
+});
+
 test('a record is read as property access would read it', async (t) => {
   const world = await withPlayer(t, openEmbedded());
   class Chest {
