@@ -3,7 +3,9 @@ if(AMBIT_WITH_GRPC)
   target_link_libraries(game_loop PRIVATE Ambit::embedded Ambit::remote)
   add_executable(zones zones/zones.cc)
   target_link_libraries(zones PRIVATE Ambit::remote Threads::Threads)
-  set_target_properties(game_loop zones PROPERTIES
+  add_executable(game_in_c consumer/game.c)
+  target_link_libraries(game_in_c PRIVATE Ambit::embedded Ambit::remote)
+  set_target_properties(game_in_c game_loop zones PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endif()
 

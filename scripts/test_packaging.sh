@@ -16,7 +16,9 @@ build_game() {
 
 # expect_own_stubs NAME FOLDER: that build's program with stubs of its own runs.
 expect_own_stubs() {
-  expect_readme "$1, beside the game's own stubs" "$scratch/$2/with_stubs" "$address" "$scratch/$2.ambit"
+  printf '7 has %s\n' 1 2 >"$scratch/set.txt"
+  expected=$scratch/set.txt expect_story "$1, beside the game's own stubs" \
+    "$scratch/$2/with_stubs" "$address" "$scratch/$2.ambit"
 }
 
 scripts/packages.sh dpkg-dev git bubblewrap systemd clang-19 libc++-19-dev libc++abi-19-dev
@@ -57,7 +59,7 @@ needed=$(ldd "$usr/lib/libambit_embedded.so")
 start_server "$usr/bin/ambit-server"
 build_game from-deb -DCMAKE_PREFIX_PATH="$usr" -DWITH_STATIC_AMBIT=ON -DSTUBS_DIR="$stubs"
 expect_story ".deb, C++, embedded" "$scratch/from-deb/game"
-expect_story ".deb, C, remote" "$scratch/from-deb/game_in_c" "$address"
+expected=examples/consumer/game_in_c.txt expect_story ".deb, C, remote" "$scratch/from-deb/game_in_c" "$address"
 expect_own_stubs .deb from-deb
 expect_story ".deb, static" "$scratch/from-deb/static_game"
 read -ra flags < <(PKG_CONFIG_PATH=$usr/lib/pkgconfig pkg-config --cflags --libs ambit-embedded-static)

@@ -74,6 +74,18 @@ class Threaded(WorldCase):
         self.assertIn("set_size=1", repr(second))
         self.assertRaisesRegex(ambit.AmbitError, "closed", world.commit)
 
+    def test_the_end_of_a_frame_gives_the_net_of_those_that_were_missed(self):
+        self.assertEqual(list(self.world.end_frame(60).deltas[0].entered), [1, BIG])
+        self.world.put_entity(Entity(id=2, position=(0, 0, 0)))
+        self.world.send_signal(ambit.Signal(id=5, range=10))
+        self.world.commit()
+        self.world.move_entities([2, BIG], [(1e6, 0, 0)] * 2)
+        self.assertRaisesRegex(ambit.AmbitError, "^INVALID", self.world.end_frame, 60, math.nan)
+        answer = self.world.end_frame(60, time=9)
+        delta, = answer.deltas
+        self.assertEqual([answer.commit, *delta.entered, *delta.left, *delta.signals], [3, BIG, 5])
+        self.assertIsNone(self.world.poll())
+
     def test_questions(self):
         self.world.commit()
         why = self.world.explain(PLAYER, BIG)
@@ -130,7 +142,11 @@ class Threaded(WorldCase):
 
 class Synchronous(Threaded):
     def open(self):
-        return ambit.open_embedded(options=ambit.EmbeddedOptions(synchronous=True))
+        return ambit.open_embedded()
+
+    def test_it_is_the_default(self):
+        self.assertTrue(ambit.EmbeddedOptions().synchronous)
+        self.assertEqual([self.world.end_frame(0).commit for _ in range(9)], [*range(1, 10)])
 
 
 class Recorded(Threaded):
@@ -239,7 +255,7 @@ class Misuse(WorldCase):
         options = ambit.EmbeddedOptions(synchronous=True, max_entities=1)
         world = self.with_player(ambit.open_embedded(options=options))
         for call in [world.commit, world.poll, lambda: world.wait(60),
-                     lambda: list(world.answers())]:
+                     lambda: list(world.answers()), lambda: world.end_frame(60)]:
             self.assertRaisesRegex(ambit.AmbitError, "^RESOURCE_EXHAUSTED", call)
         self.assertEqual(world.status().code, StatusCode.RESOURCE_EXHAUSTED)
 
@@ -252,6 +268,7 @@ class Misuse(WorldCase):
         world = self.with_player(ambit.open_remote("away", ambit.WorldConfig(), AWAY))
         world.commit()
         self.assertIsNone(world.wait(0.001))
+        self.assertIsNone(world.end_frame(0.001))
         close_soon(world)
         with self.assertRaises(ambit.AmbitError) as raised:
             world.wait(math.inf)

@@ -15,7 +15,7 @@ target_link_libraries(game PRIVATE Ambit::embedded)
 
 if(TARGET Ambit::remote)
   add_executable(game_in_c game.c)
-  target_link_libraries(game_in_c PRIVATE Ambit::remote)
+  target_link_libraries(game_in_c PRIVATE Ambit::embedded Ambit::remote)
 endif()
 
 if(WITH_STATIC_AMBIT)

@@ -17,8 +17,7 @@ int main(int argc, char** argv) {
     world->PutEntity({.id = 1, .position = ambit::Vector3{0, 0, 0}});
     world->PutEntity({.id = 2, .position = ambit::Vector3{9000, 0, 0}});
     world->PutConnection({.id = 7, .viewers = {{.view_target = 1}}});
-    world->Commit();
-    if (!world->Wait(ambit::Client::Clock::now() + std::chrono::seconds(10))) return 1;
+    if (!world->EndFrame(ambit::Client::Clock::now() + std::chrono::seconds(10))) return 1;
   }
 
   const auto stub = ambit::v1::InterestService::NewStub(
@@ -29,5 +28,5 @@ int main(int argc, char** argv) {
   request.set_connection(7);
   ambit::v1::GetRelevantSetResponse response;
   if (!stub->GetRelevantSet(&context, request, &response).ok()) return 1;
-  for (const auto id : response.entities()) std::cout << "7 spawns " << id << '\n';
+  for (const auto id : response.entities()) std::cout << "7 has " << id << '\n';
 }

@@ -11,10 +11,26 @@ PAWN, CHEST, PLAYER = 1, 2, 7
 
 
 def open_world() -> ambit.World:
-    config = ambit.WorldConfig(up_axis=ambit.UpAxis.Y)  # Metres; sight reaches 150 m.
+    # Metres; sight reaches 150 m.
+    config = ambit.WorldConfig(up_axis=ambit.UpAxis.Y, schedule=ambit.ScheduleConfig())
     if sys.argv[1:]:
         return ambit.open_remote("game-loop", config, ambit.RemoteOptions(address=sys.argv[1]))
-    return ambit.open_embedded(config, ambit.EmbeddedOptions(synchronous=True))
+    return ambit.open_embedded(config)
+
+
+def send_state(connection: int, entity: int) -> None:
+    """A game would write the entity into that connection's packet."""
+
+
+def replicate(delta: ambit.ConnectionDelta) -> None:
+    unsent = set(delta.left_unsent)
+    for entity in delta.left:
+        if entity not in unsent:
+            print(delta.connection, "despawns", entity)
+    for entity in delta.first_updates:
+        print(delta.connection, "spawns", entity)
+    for entity in delta.updates:
+        send_state(delta.connection, entity)
 
 
 with open_world() as world:
@@ -24,10 +40,9 @@ with open_world() as world:
 
     for frame in range(61):
         world.move_entity(PAWN, (10 * frame, 0, 0))
-        world.commit()
-        for answer in world.answers(timeout=10):  # A real frame would wait a few milliseconds.
+        # A real frame would wait a few milliseconds. Without an answer, it sends nothing.
+        if answer := world.end_frame(timeout=10):
             for delta in answer.deltas:
-                for entity in delta.left:
-                    print(delta.connection, "despawns", entity)
-                for entity in delta.entered:
-                    print(delta.connection, "spawns", entity)
+                replicate(delta)
+            for warning in answer.warnings:
+                print(warning.message, file=sys.stderr)

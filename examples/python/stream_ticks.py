@@ -32,15 +32,18 @@ def ticks(epoch: int) -> Iterator[pb.TickRequest]:
 def play(address: str) -> None:
     with grpc.insecure_channel(address) as channel:
         ambit = rpc.InterestServiceStub(channel)
-        config = pb.WorldConfig(up_axis=pb.UP_AXIS_Y)  # Metres; sight reaches 150 m.
+        # Metres; sight reaches 150 m.
+        config = pb.WorldConfig(up_axis=pb.UP_AXIS_Y, schedule=pb.ScheduleConfig())
         create = pb.CreateWorldRequest(world=WORLD, config=config, replace=True)
         epoch = ambit.CreateWorld(create, metadata=HEADERS, timeout=10).epoch
         for response in ambit.StreamTicks(ticks(epoch), metadata=HEADERS):
             for delta in response.deltas:
                 for entity in delta.left:
-                    print(delta.connection, "despawns", entity)
-                for entity in delta.entered:
+                    if entity not in delta.left_unsent:
+                        print(delta.connection, "despawns", entity)
+                for entity in delta.first_updates:
                     print(delta.connection, "spawns", entity)
+                # A game would now send the state of each of delta.updates.
         delete = pb.DeleteWorldRequest(world=WORLD, epoch=epoch)
         ambit.DeleteWorld(delete, metadata=HEADERS, timeout=10)
 

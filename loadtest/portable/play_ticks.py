@@ -56,7 +56,7 @@ def open_world(first: dict[str, Any]) -> ambit.World:
     if sys.argv[1:]:
         return ambit.open_remote("python", config,
                                  ambit.RemoteOptions(address=sys.argv[1], map=level))
-    return ambit.open_embedded(config, ambit.EmbeddedOptions(synchronous=True, map=level))
+    return ambit.open_embedded(config, ambit.EmbeddedOptions(map=level))
 
 
 def main() -> None:

@@ -60,7 +60,8 @@ def records(schema: Schema, _: str) -> str:
 
 
 def layouts(schema: Schema, _: str) -> str:
-    text = "".join(f"{name} = {number}\n" for name, number in bindings.constants(schema))
+    text = "".join(f"{name} = {number}\n" for name, number in bindings.constants(schema)
+                   if name in ("VERSION", "DELTA_KEYS"))
     text += "\nLAYOUTS: dict[type, dict[int, Field]] = {\n"
     for message in bindings.messages(schema):
         text += f"    records.{message.struct}: {{\n"

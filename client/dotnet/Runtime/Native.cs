@@ -86,6 +86,10 @@ namespace Ambit {
         [DllImport(Embedded)]
         public static extern byte ambit_wait_fields(IntPtr client, double timeoutSeconds, Fields* answer);
         [DllImport(Embedded)]
+        public static extern StatusCode ambit_commit_frame(IntPtr client, double* time);
+        [DllImport(Embedded)]
+        public static extern byte ambit_take_current(IntPtr client, double timeoutSeconds, Fields* answer);
+        [DllImport(Embedded)]
         public static extern nuint ambit_copy_table(Fields* rows, nuint rowCount, nuint keys, ulong* block, nuint capacity);
         [DllImport(Embedded)]
         public static extern byte ambit_is_relevant(IntPtr client, ulong connection, ulong entity);

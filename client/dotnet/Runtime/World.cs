@@ -47,7 +47,7 @@ namespace Ambit {
             throw new AmbitException(status.Code, status.Message!);
         }
 
-        /// <summary>Runs the engine on a thread of its own, or with Synchronous, in Commit.</summary>
+        /// <summary>Runs the engine in the call that commits, or with Synchronous = false, on a thread.</summary>
         public static World OpenEmbedded(in WorldConfig config = default, in EmbeddedOptions options = default) {
             CheckVersions(EmbeddedVersion);
             using Encoder.Pinned first = new Encoder().Encode(config), second = new Encoder().Encode(options);
@@ -60,7 +60,7 @@ namespace Ambit {
             return Open(ambit_open_recorded_fields, path, config, options);
         }
 
-        /// <summary>Replaces any world of that name on the server, or with Writer, joins it.</summary>
+        /// <summary>Makes a world of that name on the server, or with Writer, joins it.</summary>
         public static World OpenRemote(string name, in WorldConfig config, in RemoteOptions options) {
             CheckVersions(RemoteVersion);
             return Open(ambit_open_remote_fields, name, config, options);
@@ -169,6 +169,19 @@ namespace Ambit {
 
         // ---- Ticks ----
 
+        /// <summary>
+        /// Commits, and waits for one answer that is current: the net of any that were missed. If it
+        /// gives null, send nothing in this frame. The next answer that is taken overwrites it.
+        /// </summary>
+        public Answer? EndFrame(TimeSpan timeout, double? time = null) {
+            double now = time.GetValueOrDefault();
+            lock (_handle) {
+                Check(ambit_commit_frame(Client, time.HasValue ? &now : null));
+                ++_committed;
+            }
+            return Take(timeout, current: true);
+        }
+
         /// <summary>Ends the tick at that time on the game's clock, or 1 / TickRate after the last one.</summary>
         public void Commit(double? time = null) {
             lock (_handle) {
@@ -184,13 +197,16 @@ namespace Ambit {
         public Answer? Poll() => Wait(TimeSpan.Zero);
 
         /// <summary>The same as Poll, but waits, unless every commit has been answered.</summary>
-        public Answer? Wait(TimeSpan timeout) {
+        public Answer? Wait(TimeSpan timeout) => Take(timeout, current: false);
+
+        private Answer? Take(TimeSpan timeout, bool current) {
             long start = Stopwatch.GetTimestamp();
             for (double left = Seconds(timeout); ;) {
                 lock (_handle) {
                     IntPtr client = Client;
                     Fields fields;
-                    if (ambit_wait_fields(client, Math.Min(left, WaitSliceSeconds), &fields) != 0) {
+                    double slice = Math.Min(left, WaitSliceSeconds);
+                    if ((current ? ambit_take_current(client, slice, &fields) : ambit_wait_fields(client, slice, &fields)) != 0) {
                         ((IReadable)_answer).Read(fields);
                         return _answer;
                     }

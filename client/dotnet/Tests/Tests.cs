@@ -25,12 +25,14 @@ internal static class Tests {
             foreach (Action<World> test in new Action<World>[] {
                 IdsKeepAll64BitsAndResultsOutliveTheWorld, QuestionsAreAnswered, ARecordComesBack,
                 ABadCallChangesNothing, ASteadyFrameAllocatesNothing, AnUpdateIsOneStep,
+                TheEndOfAFrameGivesTheNetOfThoseMissed,
             }) {
                 using World world = WithPlayer(open());
                 test(world);
             }
         }
         AnEndedWorldThrowsThoughNoCommitIsOutstanding();
+        AWorldIsSynchronousByDefault();
         AWriterTakesAPlayerOver();
         AnotherThreadMayDisposeOfAWorldThatWaits();
         AWorldThatIsCollectedEndsItsThread();
@@ -50,6 +52,26 @@ internal static class Tests {
         Expect($"{Big} OutOfRange", $"{Spell(second.Deltas[0].Left)} {Spell(second.Deltas[0].LeftReasons)}");
         Expect(WarningKind.UnknownEntity, second.Warnings[0].Kind);
         Throws<ObjectDisposedException>(() => world.Commit());
+    }
+
+    private static void TheEndOfAFrameGivesTheNetOfThoseMissed(World world) {
+        Expect($"1 {Big}", Spell(world.EndFrame(Long).Deltas[0].Entered));
+        world.PutEntity(new Entity { Id = 2, Position = At(0) });
+        world.SendSignal(new Signal { Id = 5, Range = 10 });
+        world.Commit();
+        world.MoveEntities(new[] { 2ul, Big }, new[] { At(1e6), At(1e6) });
+        Throws<AmbitException>(() => world.EndFrame(Long, double.NaN));
+        Answer answer = world.EndFrame(Long, time: 9);
+        ConnectionDelta delta = answer.Deltas[0];
+        Expect((3ul, "", $"{Big}", "", "5"),
+            (answer.Commit, Spell(delta.Entered), Spell(delta.Left), Spell(delta.Updates), Spell(delta.Signals)));
+        Expect(null, world.Poll());
+    }
+
+    private static void AWorldIsSynchronousByDefault() {
+        Expect((true, false), (default(EmbeddedOptions).Synchronous, Threaded.Synchronous));
+        using World world = WithPlayer(World.OpenEmbedded());
+        for (ulong frame = 1; frame < 10; ++frame) Expect(frame, world.EndFrame(TimeSpan.Zero).Commit);
     }
 
     private static void QuestionsAreAnswered(World world) {
@@ -105,7 +127,7 @@ internal static class Tests {
 
     private static void AnEndedWorldThrowsThoughNoCommitIsOutstanding() {
         using World world = WithPlayer(World.OpenEmbedded(default, new EmbeddedOptions { Synchronous = true, MaxEntities = 1 }));
-        foreach (Action call in new Action[] { () => world.Commit(), () => world.Poll(), () => world.Wait(Long) }) {
+        foreach (Action call in new Action[] { () => world.Commit(), () => world.Poll(), () => world.Wait(Long), () => world.EndFrame(Long) }) {
             Expect(StatusCode.ResourceExhausted, Throws<AmbitException>(call).Code);
         }
     }
@@ -131,7 +153,8 @@ internal static class Tests {
                 world.MoveViewer(new ViewerMove { Connection = Player, Direction = At(1) });
                 world.PutEntity(new Entity { Id = 4, Position = At(1e7), Groups = groups });
                 world.UpdateEntity(Big, static (ref Entity entity) => entity.Crowd = 1);
-                foreach (ConnectionDelta delta in Tick(world).Deltas) events += delta.Entered.Length + delta.Left.Length;
+                Answer answer = frame % 3 == 0 ? Tick(world) : world.EndFrame(Long);
+                foreach (ConnectionDelta delta in answer.Deltas) events += delta.Entered.Length + delta.Left.Length;
                 world.RelevantSet(Player, set);
                 world.GetProgress();
             }
@@ -156,6 +179,7 @@ internal static class Tests {
         World world = World.OpenRemote("away", default, new RemoteOptions { Address = Address + ".missing" });
         world.Commit();
         Expect(null, world.Wait(TimeSpan.FromMilliseconds(1)));
+        Expect(null, world.EndFrame(TimeSpan.FromMilliseconds(1)));
         using var timer = new Timer(_ => world.Dispose(), null, 20, Timeout.Infinite);
         Throws<ObjectDisposedException>(() => world.Wait(Timeout.InfiniteTimeSpan));
     }

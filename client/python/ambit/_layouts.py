@@ -14,18 +14,6 @@ class Field(NamedTuple):
 # begin generated: python_layouts
 
 VERSION = 2000
-PENDING = -1
-TYPE_UNSET = 0
-TYPE_INTEGER = 1
-TYPE_REAL = 2
-TYPE_TEXT = 3
-TYPE_VECTORS = 4
-TYPE_IDS = 5
-TYPE_BYTES = 6
-TYPE_FIELDS = 7
-TYPE_LIST = 8
-TYPE_FLOATS = 9
-TYPE_INDEXES = 10
 DELTA_KEYS = 12
 
 LAYOUTS: dict[type, dict[int, Field]] = {

@@ -123,6 +123,12 @@ class World:
 
     # ---- Ticks ----
 
+    def end_frame(self, timeout: float, time: float | None = None) -> Answer | None:
+        """Commits, and waits up to `timeout` seconds for one answer that is current: the net of any
+        that were missed. If it gives None, send nothing in this frame."""
+        self._call("ambit_commit_frame", 0 if time is None else time, time is not None)
+        return self._take("ambit_take_current", timeout)
+
     def commit(self, time: float | None = None) -> None:
         """Ends the tick at `time` on the game's clock, or 1 / tick_rate after the last one."""
         if time is None:

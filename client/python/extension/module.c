@@ -18,6 +18,8 @@
   X(move_entities, "Qd", '-', code = f(c, in[0].value.ids, in[1].value.vectors, in[0].size))   \
   X(commit, "", '-', code = f(c))                                                              \
   X(commit_at, "r", '-', code = f(c, REAL(0)))                                                 \
+  X(commit_frame, "ri", '-', code = f(c, ID(1) ? &REAL(0) : NULL))                             \
+  X(take_current, "ri", 'A', number = f(c, REAL(0), &record))                                  \
   X(wait_fields, "ri", 'A', number = f(c, REAL(0), &record))                                   \
   X(put_entity_fields, "R", '-', code = f(c, RECORD(0)))                                       \
   X(update_entity, "iR", '-', code = f(c, ID(0), RECORD(1)))                                   \

@@ -14,7 +14,7 @@ var json = new JsonSerializerOptions {
 Start start = JsonSerializer.Deserialize<Start>(Console.ReadLine(), json);
 using World world = args.Length > 0
     ? World.OpenRemote("csharp", start.Config, new RemoteOptions { Address = args[0], Map = start.Map })
-    : World.OpenEmbedded(start.Config, new EmbeddedOptions { Synchronous = true, Map = start.Map });
+    : World.OpenEmbedded(start.Config, new EmbeddedOptions { Map = start.Map });
 var spoiler = new ulong[1 << 20];
 
 while (Console.ReadLine() is string line) {
