@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Ambit VERSION 0.2.0 DESCRIPTION "Interest management for multiplayer games" LANGUAGES C CXX)
+project(Ambit VERSION 0.3.0 DESCRIPTION "Interest management for multiplayer games" LANGUAGES C CXX)
 
 option(AMBIT_BUILD_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
 option(AMBIT_WITH_GRPC "Build the server, the remote client and the load test" ON)

@@ -1,6 +1,6 @@
 ambit_library(ambit_client
-  SOURCES core/answer_queue.cc core/backlog.cc core/core.cc core/driver.cc core/ledger.cc
-          core/mailbox.cc core/mirror.cc core/net.cc core/records.cc core/signal_ages.cc
+  SOURCES core/answer_queue.cc core/backlog.cc core/core.cc core/driver.cc core/joiner.cc core/ledger.cc
+          core/mailbox.cc core/mirror.cc core/records.cc core/signal_ages.cc
           core/tick_builder.cc
           world_client.cc c/calls.cc c/handle.cc c/lists.cc c/questions.cc c/table.cc
   PUBLIC ambit_model absl::btree absl::flat_hash_map absl::flat_hash_set Threads::Threads)

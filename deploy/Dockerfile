@@ -1,5 +1,5 @@
 # ambit-server and ambit-loadtest. From the project's root:
-#   docker build -f deploy/Dockerfile -t ambit:0.2.0 .
+#   docker build -f deploy/Dockerfile -t ambit:0.3.0 .
 
 FROM debian:bookworm-slim AS build
 WORKDIR /src

@@ -117,7 +117,8 @@ struct Changes {
   // older copy loses it, but the entity only goes missing. Feature: writers.
   std::vector<Tombstone> handovers{};
 
-  bool withhold_updates = false;  // The answer lists none, and all stay owed. Feature: parts.
+  // In this tick, no connection's budget is more than this. The rest stays owed. Feature: parts.
+  std::optional<std::uint32_t> most_budget_bytes{};
 
   void Clear();  // Keeps the lists' memory for the next tick.
 
@@ -197,7 +198,7 @@ struct Fields<Changes> {
     visit(Field{23, "entity_tombstones", "writers"}, &Changes::entity_tombstones);
     visit(Field{24, "connection_tombstones", "writers"}, &Changes::connection_tombstones);
     visit(Field{25, "handovers", "writers"}, &Changes::handovers);
-    visit(Field{26, "withhold_updates", "parts"}, &Changes::withhold_updates);
+    visit(Field{26, "most_budget_bytes", "parts"}, &Changes::most_budget_bytes);
   }
 };
 

@@ -1,5 +1,5 @@
-// A server ignores the fields that it does not know. So each field since the first release belongs
-// to a *feature*, a server lists the features that it has, and a client checks that list.
+// An older server ignores the fields that it does not know. So each field since the first release
+// belongs to a *feature*, a server lists the features that it has, and a client checks that list.
 #pragma once
 
 #include <set>

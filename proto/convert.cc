@@ -572,7 +572,8 @@ void ToProto(const Changes& from, v1::TickRequest& to) {
   EachToProto(from.entity_tombstones, *to.mutable_entity_tombstones());
   EachToProto(from.connection_tombstones, *to.mutable_connection_tombstones());
   EachToProto(from.handovers, *to.mutable_handovers());
-  to.set_withhold_updates(from.withhold_updates);
+  from.most_budget_bytes ? to.set_most_budget_bytes(*from.most_budget_bytes)
+                         : to.clear_most_budget_bytes();
 }
 
 void FromProto(const v1::TickRequest& from, Changes& to) {
@@ -596,7 +597,7 @@ void FromProto(const v1::TickRequest& from, Changes& to) {
   EachFromProto(from.entity_tombstones(), to.entity_tombstones);
   EachFromProto(from.connection_tombstones(), to.connection_tombstones);
   EachFromProto(from.handovers(), to.handovers);
-  to.withhold_updates = from.withhold_updates();
+  to.most_budget_bytes = If(from.has_most_budget_bytes(), from.most_budget_bytes());
 }
 
 void ToProto(const Refusal& from, v1::Refusal& to) {

@@ -25,26 +25,33 @@ bool AnswerQueue::WouldJoin(const QueuedAnswer& answer) const {
 }
 
 bool AnswerQueue::WouldJoinLocked(const QueuedAnswer& answer) const {
-  return !answer.partial && (net_.corrects() || (!waiting_.empty() && waiting_.back()->partial));
+  return !answer.must_be_joined &&
+         (joiner_.hides_first_updates() || (!waiting_.empty() && waiting_.back()->must_be_joined));
 }
 
 void AnswerQueue::Push(std::unique_ptr<QueuedAnswer> answer, const Store& store) {
-  const std::lock_guard lock(mutex_);
-  const bool joins = WouldJoinLocked(*answer);
-  answer->partial |= joins;
-  waiting_.push_back(std::move(answer));
+  std::unique_lock lock(mutex_);
   differences_.clear();
-  if (!joins) return;
-  const auto first = std::ranges::find_if(waiting_, &QueuedAnswer::partial);
-  auto net = std::make_unique<QueuedAnswer>();
-  net_.Join({first, waiting_.end()}, store, *net);
-  waiting_.erase(first, waiting_.end());
-  waiting_.push_back(std::move(net));
+  if (WouldJoinLocked(*answer)) {
+    const auto first = std::ranges::find_if(waiting_, &QueuedAnswer::must_be_joined);
+    std::vector<std::unique_ptr<QueuedAnswer>> parts(std::make_move_iterator(first),
+                                                     std::make_move_iterator(waiting_.end()));
+    waiting_.erase(first, waiting_.end());
+    lock.unlock();  // So that a game's wait still ends at its deadline.
+    parts.push_back(std::exchange(answer, std::make_unique<QueuedAnswer>()));
+    joiner_.Join(parts, store, *answer);
+    parts.clear();
+    lock.lock();
+  }
+  waiting_.push_back(std::move(answer));
 }
 
-std::vector<Loss> AnswerQueue::Withdraw() {
+std::vector<Loss> AnswerQueue::HoldBackForNext() {
   const std::lock_guard lock(mutex_);
-  for (const std::unique_ptr<QueuedAnswer>& answer : waiting_) answer->partial = true;
+  for (const std::unique_ptr<QueuedAnswer>& answer : waiting_) {
+    answer->must_be_joined = true;
+    answer->replaced_connections.clear();  // No answer comes before the one that they become.
+  }
   return UpdatesAsLosses(waiting_);
 }
 
@@ -54,7 +61,7 @@ bool AnswerQueue::CanTake(std::optional<std::uint64_t> commit) const {
 }
 
 bool AnswerQueue::CanTakeLocked(std::optional<std::uint64_t> commit) const {
-  return !waiting_.empty() && !waiting_[0]->partial &&
+  return !waiting_.empty() && !waiting_[0]->must_be_joined &&
          (!commit || waiting_[0]->stamp.number == *commit);
 }
 
@@ -70,8 +77,7 @@ const QueuedAnswer* AnswerQueue::Take(std::optional<std::uint64_t> commit) {
 bool AnswerQueue::Removes(ConnectionId connection) const {
   const std::lock_guard lock(mutex_);
   return std::ranges::any_of(waiting_, [&](const std::unique_ptr<QueuedAnswer>& answer) {
-    return std::ranges::binary_search(answer->former_sets, connection, {}, &HeldSet::connection) &&
-           !std::ranges::binary_search(answer->taken_connections, connection);
+    return std::ranges::count(answer->replaced_connections, connection) != 0;
   });
 }
 

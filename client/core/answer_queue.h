@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "client/core/net.h"
+#include "client/core/joiner.h"
 
 namespace ambit::client {
 
@@ -17,7 +17,7 @@ class AnswerQueue {
   // While this many wait, no tick runs, and commits merge.
   static constexpr size_t kMostWaiting = 8;
 
-  explicit AnswerQueue(bool scheduled) : net_(scheduled) {}
+  explicit AnswerQueue(bool scheduled) : joiner_(scheduled) {}
 
   // For whoever runs the ticks.
 
@@ -25,10 +25,11 @@ class AnswerQueue {
   std::unique_ptr<QueuedAnswer> Spare();  // An empty one.
   // Whether Push would join `answer` with others, and so read the store, which must be as of it.
   bool WouldJoin(const QueuedAnswer& answer) const;
-  // `answer` stays readable until the next Spare.
+  // Unless it is joined, `answer` stays readable until the next Spare. No set may be read
+  // meanwhile.
   void Push(std::unique_ptr<QueuedAnswer> answer, const Store& store);
   // Makes all that wait part of the next answer, and returns the updates that they had.
-  std::vector<Loss> Withdraw();
+  std::vector<Loss> HoldBackForNext();
 
   // For the game.
 
@@ -57,8 +58,9 @@ class AnswerQueue {
   const Difference& DifferenceOf(ConnectionId connection);
 
   mutable std::mutex mutex_;
-  Net net_;
-  std::vector<std::unique_ptr<QueuedAnswer>> waiting_;  // The partial ones are at the back.
+  Joiner joiner_;
+  std::vector<std::unique_ptr<QueuedAnswer>>
+      waiting_;  // Those that must be joined are at the back.
   std::unique_ptr<QueuedAnswer> taken_;
   std::unique_ptr<QueuedAnswer> spare_;
   absl::flat_hash_map<ConnectionId, Difference> differences_;  // Only those asked for.

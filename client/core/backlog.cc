@@ -40,11 +40,6 @@ const TickBuilder* Backlog::Merge() {
   return pending_.get();
 }
 
-void Backlog::Begin() {
-  in_flight_ = std::move(pending_);
-  Seal();
-}
-
 void Backlog::End() {
   in_flight_->Clear();
   Recycle(std::move(in_flight_));

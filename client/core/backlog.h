@@ -21,7 +21,7 @@ class Backlog {
 
   // Merges what has been posted. Null if nothing is pending.
   const TickBuilder* Merge();
-  void Begin();  // Makes the pending tick the one in flight.
+  void Begin() { in_flight_ = std::move(pending_); }  // It then needs Seal.
   TickBuilder& in_flight() { return *in_flight_; }
   void Seal() { in_flight_->Seal(stored_); }
   void End();

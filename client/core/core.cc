@@ -23,7 +23,7 @@ bool Core::Step() {
     ledger_.Begin(mailbox_.limits().max_pairs);
     do {
       Check(engine_->Tick());
-    } while (!ended_ && ledger_.Deliver());
+    } while (!ended_ && ledger_.Deliver() == Ledger::Delivery::kMoreSignals);
     return true;
   }
   if (!question) return false;

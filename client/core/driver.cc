@@ -14,8 +14,8 @@ void Serve(Core& core) {
   // An exception that left this thread would end the game's process.
   try {
     for (core.Open(); !core.ended() && !core.mailbox().closed();) {
-      if (!core.Step()) core.mailbox().AwaitGame(Clock::now() + Engine::kTendingPeriod);
-      if (!core.ended()) core.engine().Tend();
+      if (!core.Step()) core.mailbox().AwaitGame(Clock::now() + Engine::kKeepAlivePeriod);
+      if (!core.ended()) core.engine().KeepAlive();
     }
     core.engine().Close();
   } catch (const std::bad_alloc&) {

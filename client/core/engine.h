@@ -26,10 +26,10 @@ class Engine {
   virtual absl::StatusOr<std::vector<EntityId>> QueryRegion(const Region& region,
                                                             Clock::time_point deadline) = 0;
 
-  // A thread calls these: the first between ticks and at least every kTendingPeriod, the second
+  // A thread calls these: the first between ticks and at least every kKeepAlivePeriod, the second
   // last.
-  static constexpr std::chrono::milliseconds kTendingPeriod{100};
-  virtual void Tend() {}
+  static constexpr std::chrono::milliseconds kKeepAlivePeriod{100};
+  virtual void KeepAlive() {}
   virtual void Close() {}
 };
 

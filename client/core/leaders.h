@@ -22,6 +22,8 @@ inline EntityId PossibleLeader(const Entity& entity) {
 // Moves each id that comes after a follower to just before it. `leader_of(id)` is 0 for none.
 template <typename LeaderOf>
 std::vector<EntityId> LeadersFirst(std::span<const EntityId> ids, const LeaderOf& leader_of) {
+  if (std::ranges::all_of(ids, [&](EntityId id) { return leader_of(id) == 0; }))
+    return {ids.begin(), ids.end()};
   absl::flat_hash_set<EntityId> unplaced(ids.begin(), ids.end());
   std::vector<EntityId> sorted;
   for (EntityId id : ids) {

@@ -64,14 +64,18 @@ void Ledger::Begin(size_t max_pairs) {
   const std::lock_guard lock(mutex_);
   backlog_.Begin();
   TickBuilder& tick = backlog_.in_flight();
+  replaced_connections_ = tick.changes().remove_connections;
+  backlog_.Seal();
   tick.DropOldSignals(began_, warnings_);
-  LimitSignals();
   for (const EntityId id : tick.changes().remove_entities) NoteFormerLeader(id);
   for (const Entity& put : tick.changes().put_entities) NoteFormerLeader(put.id);
-  if (!tick.stamp().ends_frame) return;
-  for (Loss& loss : answers_.Withdraw()) {
+  std::vector<Loss> losses =
+      tick.stamp().ends_frame ? answers_.HoldBackForNext() : std::vector<Loss>();
+  catch_up_.NoteFrame(losses);
+  for (Loss& loss : losses) {
     if (!tick.RemovesConnection(loss.connection)) tick.changes().losses.push_back(std::move(loss));
   }
+  LimitSignals();
 }
 
 void Ledger::NoteFormerLeader(EntityId id) {
@@ -82,10 +86,11 @@ void Ledger::NoteFormerLeader(EntityId id) {
 // The commits of a long outage can have far more signals than any one tick.
 void Ledger::LimitSignals() {
   TickBuilder& tick = backlog_.in_flight();
+  tick.changes().most_budget_bytes = catch_up_.most_budget_bytes();
   if (tick.changes().signals.empty()) return;
   const size_t hearers = store_->connection_count() + tick.changes().put_connections.size();
   later_signals_ = tick.TakeSignalsAfter(std::max<size_t>(1, max_pairs_ / (hearers + 1)));
-  tick.changes().withhold_updates = !later_signals_.empty();
+  if (!later_signals_.empty()) tick.changes().most_budget_bytes = 0;
 }
 
 void Ledger::EditTick(absl::FunctionRef<void(TickBuilder&)> edit) {
@@ -99,21 +104,23 @@ bool Ledger::DropOldSignals() {
   return backlog_.in_flight().DropOldSignals(Clock::now(), warnings_);
 }
 
-void Ledger::DeliverStep(Changes step) {
+void Ledger::DeliverStep(absl::FunctionRef<Changes(TickBuilder&)> make_step) {
   const std::lock_guard lock(mutex_);
-  Record(step, /*partial=*/true);
+  Changes step = make_step(backlog_.in_flight());
+  if (step == Changes{} && !answer_->rebuilt) return;
+  Record(step, /*must_be_joined=*/true);
   answer_ = answers_.Spare();
 }
 
-bool Ledger::Deliver() {
+Ledger::Delivery Ledger::Deliver() {
   const std::lock_guard lock(mutex_);
   TickBuilder& tick = backlog_.in_flight();
   for (Warning& warning : std::exchange(warnings_, {}))
     AddWarning(std::move(warning), answer_->warnings);
-  Record(tick.changes(), /*partial=*/!later_signals_.empty());
+  Record(tick.changes(), /*must_be_joined=*/!later_signals_.empty());
   if (later_signals_.empty()) {
     backlog_.End();
-    return false;
+    return Delivery::kDone;
   }
   const CommitStamp stamp = tick.stamp();
   const double time = *tick.changes().time;
@@ -122,14 +129,15 @@ bool Ledger::Deliver() {
   tick.Commit(stamp, time);
   LimitSignals();
   answer_ = answers_.Spare();
-  return true;
+  return Delivery::kMoreSignals;
 }
 
-void Ledger::Record(Changes& applied, bool partial) {
+void Ledger::Record(Changes& applied, bool must_be_joined) {
   QueuedAnswer& answer = *answer_;
   answer.stamp = backlog_.in_flight().stamp();
   answer.round_trip = Clock::now() - began_;
-  answer.partial = partial;
+  answer.must_be_joined = must_be_joined;
+  answer.replaced_connections.swap(replaced_connections_);
   answer.former_leaders.swap(former_leaders_);
   answer.removed_entities = applied.remove_entities;
   std::set<ConnectionId> gone(applied.remove_connections.begin(), applied.remove_connections.end());
@@ -142,7 +150,7 @@ void Ledger::Record(Changes& applied, bool partial) {
   const bool store_first = answers_.WouldJoin(answer);
   if (store_first) store_->Advance(applied, answer);
   answers_.Push(std::move(answer_), *store_);
-  if (!partial) answered_();
+  if (!must_be_joined) answered_();
   if (!store_first) store_->Advance(applied, answer);
 }
 

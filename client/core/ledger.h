@@ -8,6 +8,7 @@
 #include "absl/functional/function_ref.h"
 #include "client/core/answer_queue.h"
 #include "client/core/backlog.h"
+#include "client/core/catch_up.h"
 
 namespace ambit::client {
 
@@ -34,7 +35,7 @@ class Ledger {
   bool IsRelevant(ConnectionId connection, EntityId entity);
   std::vector<EntityId> RelevantSet(ConnectionId connection);
   std::vector<ConnectionId> Observers(EntityId entity);
-  // Those of the connections that a later commit than that one removes or replaces.
+  // Those of the connections that a commit after the last answer taken removes or replaces.
   std::vector<ConnectionId> RemovedSince(std::span<const ConnectionDelta> deltas);
 
   // For whoever runs the ticks.
@@ -49,14 +50,18 @@ class Ledger {
   std::vector<Warning>& warnings() { return warnings_; }  // For the tick's answer.
 
   QueuedAnswer& answer() { return *answer_; }  // For the engine to fill.
-  // That is the answer to `step`, which an engine takes on its way to the tick in flight.
-  void DeliverStep(Changes step);
-  // That is the answer to the tick in flight. Returns true if signals had to be left for another
-  // tick, which is then in flight.
-  bool Deliver();
+  // That is the answer to a step that an engine takes on its way to the tick in flight. `make_step`
+  // gives the step's changes, and may take them out of the tick.
+  void DeliverStep(absl::FunctionRef<Changes(TickBuilder&)> make_step);
+  // That is the answer to the tick in flight.
+  enum class Delivery {
+    kDone,
+    kMoreSignals,  // They were left for another tick, which is now in flight.
+  };
+  Delivery Deliver();
 
  private:
-  void Record(Changes& applied, bool partial);
+  void Record(Changes& applied, bool must_be_joined);
   void NoteFormerLeader(EntityId id);
   void LimitSignals();
 
@@ -65,12 +70,14 @@ class Ledger {
   Backlog backlog_{*store_};
   AnswerQueue answers_;
   const std::function<void()> answered_;
+  CatchUp catch_up_;
 
   // Of the tick in flight.
   std::unique_ptr<QueuedAnswer> answer_;
   Clock::time_point began_;
   std::vector<Warning> warnings_;
   std::vector<std::pair<EntityId, EntityId>> former_leaders_;
+  std::vector<ConnectionId> replaced_connections_;
   size_t max_pairs_ = 0;
   std::vector<Signal> later_signals_;
 };

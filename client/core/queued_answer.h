@@ -16,9 +16,10 @@ struct QueuedAnswer : Reply {
     Reply::Clear();
     removed_connections.clear();
     removed_entities.clear();
+    replaced_connections.clear();
     former_leaders.clear();
     former_sets.clear();
-    rebuilt = partial = net = false;
+    rebuilt = must_be_joined = is_joined = false;
     round_trip = {};
     bytes_sent = bytes_received = 0;
   }
@@ -32,9 +33,10 @@ struct QueuedAnswer : Reply {
   std::uint64_t bytes_received = 0;
 
   // The game never sees it, but only the net of it and those after it.
-  bool partial = false;
-  bool net = false;  // It was made of several.
+  bool must_be_joined = false;
+  bool is_joined = false;  // It was made of several.
   std::vector<EntityId> removed_entities;
+  std::vector<ConnectionId> replaced_connections;  // Or removed, by the game's own calls.
   // Of each entity that was removed or put again, the one that it followed, or 0.
   std::vector<std::pair<EntityId, EntityId>> former_leaders;
   // Of each connection that was removed or taken over, the set that it had. By ascending id.

@@ -60,21 +60,23 @@ TickBuilder::Edit& TickBuilder::Put(Record record, Edits& edits, std::vector<Rec
 
 template <typename Record>
 TickBuilder::Edit& TickBuilder::Remove(std::uint64_t id, Edits& edits, std::vector<Record>& puts,
-                                       std::vector<std::uint64_t>& removals, Unput& unput) {
+                                       std::vector<std::uint64_t>& removals,
+                                       PutThenRemoved& brief) {
   Edit& edit = edits[id];
   if (edit.put != kNoPut) {
-    NoteUnput(id, puts[edit.put].generation, unput);
+    NotePutThenRemoved(id, puts[edit.put].generation, brief);
     DropPut(edit, edits, puts);
   }
   if (!std::exchange(edit.removed, true)) removals.push_back(id);
   return edit;
 }
 
-void TickBuilder::NoteUnput(std::uint64_t id, std::uint64_t generation, Unput& unput) {
+void TickBuilder::NotePutThenRemoved(std::uint64_t id, std::uint64_t generation,
+                                     PutThenRemoved& brief) {
   if (generation == 0) return;
-  if (unput.generations.size() == Limits().max_entities)
-    unput.forgotten += std::exchange(unput.generations, {}).size();
-  unput.generations[id] = std::max(unput.generations[id], generation);
+  if (brief.generations.size() == Limits().max_entities)
+    brief.forgotten += std::exchange(brief.generations, {}).size();
+  brief.generations[id] = std::max(brief.generations[id], generation);
 }
 
 void TickBuilder::Put(Entity entity) {
@@ -95,7 +97,7 @@ void TickBuilder::Take(Connection connection, HeldSet held) {
 
 void TickBuilder::RemoveEntity(EntityId id) {
   Edit& edit =
-      Remove(id, entity_edits_, changes_.put_entities, changes_.remove_entities, unput_entities_);
+      Remove(id, entity_edits_, changes_.put_entities, changes_.remove_entities, brief_entities_);
   edit.moves = changes_.moves.ids.size();
   edit.changed = changes_.changed.size();
   edit.forced = changes_.forced.size();
@@ -108,7 +110,7 @@ bool TickBuilder::RemovesConnection(ConnectionId id) const {
 
 void TickBuilder::RemoveConnection(ConnectionId id) {
   Remove(id, connection_edits_, changes_.put_connections, changes_.remove_connections,
-         unput_connections_)
+         brief_connections_)
       .moves = changes_.viewer_moves.size();
   std::erase_if(changes_.held_sets, [&](const HeldSet& held) { return held.connection == id; });
 }
@@ -149,11 +151,11 @@ void TickBuilder::Merge(TickBuilder& later, const Existing& existing) {
   for (const ConnectionId id : from.remove_connections) RemoveConnection(id);
   for (Connection& connection : from.put_connections) Put(std::move(connection));
   Append(from.held_sets, changes_.held_sets);
-  unput_entities_.forgotten += later.unput_entities_.forgotten + later.unput_connections_.forgotten;
-  for (const auto& [id, generation] : later.unput_entities_.generations)
-    NoteUnput(id, generation, unput_entities_);
-  for (const auto& [id, generation] : later.unput_connections_.generations)
-    NoteUnput(id, generation, unput_connections_);
+  brief_entities_.forgotten += later.brief_entities_.forgotten + later.brief_connections_.forgotten;
+  for (const auto& [id, generation] : later.brief_entities_.generations)
+    NotePutThenRemoved(id, generation, brief_entities_);
+  for (const auto& [id, generation] : later.brief_connections_.generations)
+    NotePutThenRemoved(id, generation, brief_connections_);
   Move(from.moves.ids, from.moves.xyz);
   Append(from.viewer_moves, changes_.viewer_moves);
   Append(from.changed, changes_.changed);
@@ -334,7 +336,7 @@ void TickBuilder::Clear() {
   entity_edits_.clear();
   connection_edits_.clear();
   doors_.clear();
-  unput_entities_ = unput_connections_ = {};
+  brief_entities_ = brief_connections_ = {};
   lost_ids_ = 0;
   signal_ages_.Clear();
   merged_ = false;

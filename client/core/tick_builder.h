@@ -67,12 +67,12 @@ class TickBuilder {
 
   // The ids that were put and then removed, with the generation of that put unless it is 0. A
   // writer may have been handed them, and then the former holder's copy must go.
-  struct Unput {
+  struct PutThenRemoved {
     std::map<std::uint64_t, std::uint64_t> generations;
     size_t forgotten = 0;  // For lack of room.
   };
-  const Unput& unput_entities() const { return unput_entities_; }
-  const Unput& unput_connections() const { return unput_connections_; }
+  const PutThenRemoved& brief_entities() const { return brief_entities_; }
+  const PutThenRemoved& brief_connections() const { return brief_connections_; }
   // Returns whether any had waited too long. Counts those in `warnings`, and any that a merge
   // dropped.
   bool DropOldSignals(Clock::time_point now, std::vector<Warning>& warnings);
@@ -104,8 +104,8 @@ class TickBuilder {
   }
   template <typename Record>
   static Edit& Remove(std::uint64_t id, Edits& edits, std::vector<Record>& puts,
-                      std::vector<std::uint64_t>& removals, Unput& unput);
-  static void NoteUnput(std::uint64_t id, std::uint64_t generation, Unput& unput);
+                      std::vector<std::uint64_t>& removals, PutThenRemoved& brief);
+  static void NotePutThenRemoved(std::uint64_t id, std::uint64_t generation, PutThenRemoved& brief);
 
   void DropOverridden();
   void DropRepeats();
@@ -120,7 +120,7 @@ class TickBuilder {
   Edits entity_edits_;
   Edits connection_edits_;
   std::map<std::uint64_t, bool> doors_;  // Whether each is to be open. Seal lists them.
-  Unput unput_entities_, unput_connections_;
+  PutThenRemoved brief_entities_, brief_connections_;
   size_t lost_ids_ = 0;  // In all of the losses.
   SignalAges signal_ages_;
   bool merged_ = false;

@@ -57,7 +57,7 @@ class GrpcTransport final : public Transport {
     v1::CreateWorldResponse response;
     if (absl::Status status = CreateWithMap(response); !status.ok()) return NoteFailure(status);
     epoch_ = response.epoch();
-    checked_in_ = Clock::now();
+    pinged_ = Clock::now();
     features_ = {response.features().begin(), response.features().end()};
     if (absl::Status status = LeaveIfLacking(needed_); !status.ok()) return status;
     if (options_.writer != 0 && create_.first_epoch() == 0) create_.set_first_epoch(epoch_);
@@ -115,18 +115,18 @@ class GrpcTransport final : public Transport {
   }
 
   // A lone game's ticks show that it is alive. A writer also needs to know where new calls go.
-  bool CheckIn() override {
+  bool PingFindsWorldMissing() override {
     constexpr milliseconds kLongestSilence{1'000}, kWritersPeriod{2'000};
     const Clock::duration silence = Clock::now() - calls_.last_began();
-    if (silence >= Engine::kTendingPeriod) calls_.Poll();
+    if (silence >= Engine::kKeepAlivePeriod) calls_.Poll();
     if (silence < std::min(options_.idle_interval, kLongestSilence) &&
-        (options_.writer == 0 || Clock::now() - checked_in_ < kWritersPeriod))
+        (options_.writer == 0 || Clock::now() - pinged_ < kWritersPeriod))
       return false;
     v1::ListWorldsRequest request;
     v1::ListWorldsResponse response;
     const absl::Status status =
         Ask(&Stub::AsyncListWorlds, request, response, Clock::now() + kCourtesyTimeout);
-    checked_in_ = Clock::now();
+    pinged_ = Clock::now();
     return status.ok() && response.worlds().empty();
   }
 
@@ -237,7 +237,7 @@ class GrpcTransport final : public Transport {
   // Of the world in the server.
   std::uint64_t epoch_ = 0;
   Features features_;
-  Clock::time_point checked_in_;
+  Clock::time_point pinged_;
 };
 
 }  // namespace

@@ -30,14 +30,15 @@ void Handovers::Prepare(TickBuilder& builder, std::vector<Warning>& warnings) {
     builder.RemoveConnection(id);
 
   tick.by_generation = true;
-  const auto list = [&](const TickBuilder::Unput& unput, Ids& ids, std::vector<Tombstone>& listed) {
+  const auto list = [&](const TickBuilder::PutThenRemoved& brief, Ids& ids,
+                        std::vector<Tombstone>& listed) {
     listed.clear();
-    for (const auto& [id, generation] : unput.generations)
+    for (const auto& [id, generation] : brief.generations)
       ids.removed.Add(listed.emplace_back(Tombstone{id, generation}), writer_);
-    if (unput.forgotten != 0) AddWarning(HandoversForgotten(unput.forgotten), warnings);
+    if (brief.forgotten != 0) AddWarning(HandoversForgotten(brief.forgotten), warnings);
   };
-  list(builder.unput_entities(), entities_, tick.entity_tombstones);
-  list(builder.unput_connections(), connections_, tick.connection_tombstones);
+  list(builder.brief_entities(), entities_, tick.entity_tombstones);
+  list(builder.brief_connections(), connections_, tick.connection_tombstones);
   for (const EntityId id : tick.remove_entities) {
     if (const Entity* record = records_.FindEntity(id))
       entities_.removed.Add({id, record->generation}, writer_);

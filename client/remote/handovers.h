@@ -30,7 +30,7 @@ class Handovers {
   void AddTombstones(TickParts& load) const;
 
  private:
-  struct Loss {
+  struct TakenAway {
     std::uint64_t generation;  // That this writer had.
     std::uint64_t commit;      // Whose answer says so.
   };
@@ -42,7 +42,7 @@ class Handovers {
     void NoteLost(const std::vector<Record>& puts, Find find, std::uint64_t commit,
                   std::vector<std::uint64_t>& taken);
 
-    std::map<std::uint64_t, Loss> lost;
+    std::map<std::uint64_t, TakenAway> lost;
     std::vector<std::uint64_t> late;  // Taken out of the tick in flight.
     Tombstones removed;
   };

@@ -2,16 +2,21 @@
 //
 // 1. The call fails. The tick stays in flight, and the game's later commits merge behind it. The
 //    game can still read the sets of its last answer, and `retrying` says why there is no new one.
-// 2. The same tick is sent again, under the same number, until some server answers. One that has
+// 2. The same request is sent again, under the same number, until some server answers. One that has
 //    applied it only repeats its answer.
 // 3. A server that does not have the world says so. The client creates it there, and loads its
 //    Mirror: the records and the sets of the last answer. Then it sends the tick.
 // 4. The game gets one answer, the net of those two, with `rebuilt` set.
 //
 // A failure on the way starts again at 2 or 3. Retries says which, or ends the client.
+//
+// A writer joins the world in step 3, and loads only its own part. The other writers may have seen
+// the tick already. So its load has the tick's entities, and signals that may have gone out are
+// dropped with a warning.
 #include "client/remote/remote_engine.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -73,7 +78,7 @@ class RemoteEngine final : public Engine {
       const Remedy remedy = retries_.RemedyFor(status, terms_.request_bytes);
       if (remedy == Remedy::kNone) return status;
       lost_ |= remedy == Remedy::kRebuild;
-      if (lost_ && !std::exchange(rebuilt, true)) retries_.NoteServerIsBack();
+      if (lost_ && !std::exchange(rebuilt, true)) retries_.ResetPauseForRebuild();
       if (!Pause(status)) return Closed();
       // The world may have applied the tick as it was, and would refuse it in another form.
       lost_ |= ledger_->DropOldSignals() && maybe_applied_;
@@ -98,7 +103,7 @@ class RemoteEngine final : public Engine {
 
   // A stream stays with its replica, while a proxy sends each new call to wherever a writer last
   // joined. So this is how the halves of a world that was created twice find each other.
-  void Tend() override { lost_ |= transport_->CheckIn() && handovers_; }
+  void KeepAlive() override { lost_ |= transport_->PingFindsWorldMissing() && handovers_; }
   void Close() override { transport_->Delete(); }
 
  private:
@@ -109,9 +114,7 @@ class RemoteEngine final : public Engine {
       lost_ = maybe_applied_ = false;
       Prepare();
     }
-    absl::Status status = SendTick();
-    maybe_applied_ |= !RefusalOf(status);
-    return status;
+    return SendTick();
   }
 
   void Prepare() {
@@ -137,29 +140,33 @@ class RemoteEngine final : public Engine {
     ledger_->answer().Clear();
     if (MostBytes(tick) <= PartBytes()) {
       absl::Status status = Send(tick);
+      maybe_applied_ |= !RefusalOf(status);
       return status.ok() ? Accept(tick) : status;
     }
     TickParts parts = PartsOf(tick);
     parts.AddAll(tick);
-    absl::Status status = parts.Finish();
-    lost_ = !status.ok();  // The server has some of the parts, so they cannot be sent again.
+    absl::Status status = parts.Flush();
+    maybe_applied_ |= status.ok();
+    status = parts.Finish();
+    lost_ = !status.ok();  // The server may have some of the parts, which must not come twice.
     return status.ok() ? Accept(tick) : status;
   }
 
   absl::Status Rebuild() {
     if (absl::Status status = Create(); !status.ok()) return status;
-    if (handovers_) AdvanceEntities();
+    if (handovers_) ChangeRecords([this](TickBuilder& tick) { return TakeWhatOthersSee(tick); });
     const Records& records = mirror_.records();
     std::vector<Warning>& warnings = ledger_->warnings();
-    AdvanceRecords(
+    const Changes too_long(
         {.remove_entities =
              FindTooLong(records.entities(), terms_.limits, warnings, std::identity()),
          .remove_connections = FindTooLong(records.connections(), terms_.limits, warnings,
                                            &std::pair<const ConnectionId, Connection>::second)});
+    ChangeRecords([&](TickBuilder&) { return too_long; });
 
     // An update listed now might be of an entity that the tick in flight takes out of sight.
     const Changes load{
-        .time = time_, .by_generation = handovers_.has_value(), .withhold_updates = true};
+        .time = time_, .by_generation = handovers_.has_value(), .most_budget_bytes = 0};
     TickParts parts = PartsOf(load);
     if (handovers_) {
       parts.AddAll(untold_);
@@ -180,7 +187,7 @@ class RemoteEngine final : public Engine {
     if (status.ok()) status = Accept(load);
     if (!status.ok()) return status;
     ledger_->answer().rebuilt = true;
-    ledger_->DeliverStep({});
+    ledger_->DeliverStep([](TickBuilder&) { return Changes{}; });
     removed_.clear();
     untold_ = {};
     return status;
@@ -188,30 +195,30 @@ class RemoteEngine final : public Engine {
 
   // The other writers may have seen the tick in flight, so they must not see what it replaced, nor
   // hear its signals twice.
-  void AdvanceEntities() {
-    Changes entities;
-    ledger_->EditTick([&](TickBuilder& tick) {
-      entities = tick.TakeChangesOfEntities();
-      const std::vector<Signal> signals = tick.TakeSignalsAfter(maybe_applied_ ? 0 : SIZE_MAX);
-      if (signals.empty()) return;
+  Changes TakeWhatOthersSee(TickBuilder& tick) {
+    const std::vector<Signal> signals = tick.TakeSignalsAfter(maybe_applied_ ? 0 : SIZE_MAX);
+    if (!signals.empty()) {
       AddWarning({WarningKind::kSignalsDropped, signals[0].id, signals.size(),
                   "signals: a rebuild did not repeat those that it may have sent"},
                  ledger_->warnings());
-    });
+    }
+    Changes entities = tick.TakeChangesOfEntities();
     // A load removes whatever it does not put. But only a removal tells the others that an id which
     // it does put is now another entity.
     if (!maybe_applied_ && !entities.remove_entities.empty())
       untold_.remove_entities = entities.remove_entities;
     if (!entities.close_doors.empty()) untold_.close_doors = entities.close_doors;
-    AdvanceRecords(std::move(entities));
+    return entities;
   }
 
-  // Changes the records ahead of a load. What that removes stays in the sets until the load is
-  // whole.
-  void AdvanceRecords(Changes changes) {
-    removed_.insert(changes.remove_entities.begin(), changes.remove_entities.end());
+  // Ahead of a load. What that removes stays in the sets until the load is whole.
+  void ChangeRecords(absl::FunctionRef<Changes(TickBuilder&)> make_changes) {
     ledger_->answer().Clear();
-    if (changes != Changes{}) ledger_->DeliverStep(std::move(changes));
+    ledger_->DeliverStep([&](TickBuilder& tick) {
+      Changes changes = make_changes(tick);
+      removed_.insert(changes.remove_entities.begin(), changes.remove_entities.end());
+      return changes;
+    });
   }
 
   void AddLeavesOfRemoved() {
@@ -256,10 +263,21 @@ class RemoteEngine final : public Engine {
   }
 
   TickParts PartsOf(const Changes& tick) {
-    return {tick, PartBytes(), [this](const Changes& part) {
-              ledger_->answer().writers.clear();  // Each part's answer lists them all.
-              return KeepGoing() ? Send(part) : Closed();
-            }};
+    return {tick, PartBytes(), std::bind_front(&RemoteEngine::SendPart, this)};
+  }
+
+  // Of the answers to a tick's earlier parts, only the warnings count.
+  absl::Status SendPart(const Changes& part) {
+    const std::vector<Warning> earlier = ledger_->answer().warnings;
+    for (bool going = KeepGoing(); going;) {
+      ledger_->answer().Clear();
+      ledger_->answer().warnings = earlier;
+      absl::Status status = Send(part);
+      if (status.ok() || retries_.RemedyFor(status, terms_.request_bytes) != Remedy::kRepeat)
+        return status;
+      going = Pause(status);
+    }
+    return Closed();
   }
 
   absl::Status Send(const Changes& request) {
@@ -312,9 +330,8 @@ class RemoteEngine final : public Engine {
   // Of the tick in flight.
   std::uint64_t commit_ = 0;
   bool maybe_applied_ = false;
-  // What a rebuild has taken out of the records but not the sets, and has yet to tell the server.
-  std::set<EntityId> removed_;
-  Changes untold_;
+  std::set<EntityId> removed_;  // By a rebuild: out of the records, but still in the sets.
+  Changes untold_;              // The removals and closed doors that a writer's load must send.
 };
 
 }  // namespace

@@ -171,6 +171,29 @@ TEST_F(Remote, AFrameEndsWithOneCurrentAnswerThroughOutages) {
   }
 }
 
+TEST_F(Remote, ListsThatAreTooLongForAFrameAreSpreadOverSeveral) {
+  constexpr EntityId kCount = 20'000;
+  Restart();
+  internal::Encoder config, options;
+  ambit_client* const handle =
+      ambit_open_remote_fields("w", 1, config.Encode(kScheduled), options.Encode(options_));
+  const auto world = std::make_unique<internal::CClient>(handle);
+  for (EntityId id = 1; id <= kCount; ++id) world->PutEntity({.id = id, .always_relevant = true});
+  world->PutConnection({.id = 7, .viewers = {{}}});
+  std::vector<EntityId> spawned;
+  for (int missed = 0; missed < 5; ++missed) {
+    ASSERT_EQ(ambit_commit_frame(handle, nullptr), AMBIT_OK);
+    world->QueryRegion(Sphere{}, Patiently(), spawned);  // So that it is not merged.
+  }
+  for (int frame = 0; frame < 20; ++frame) {
+    for (const ConnectionDelta& delta : world->EndFrame(Patiently())->deltas) {
+      EXPECT_LT(delta.updates.size(), frame == 0 ? kCount / 4 : kCount);
+      spawned.insert(spawned.end(), delta.first_updates.begin(), delta.first_updates.end());
+    }
+  }
+  EXPECT_EQ(spawned.size(), kCount);
+}
+
 TEST_F(Remote, CommitsMergeWhileTheServiceIsAwayAndNothingRespawns) {
   Restart();
   const auto world = Open();

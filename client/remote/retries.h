@@ -34,7 +34,7 @@ class Retries {
   // The first is none, and each later one is between half and all of a bound that doubles.
   Clock::duration NextPause();
   // A server that was found to have lost the world is back. So pause only if it keeps losing it.
-  void NoteServerIsBack() { faults_ = rebuilds_in_a_row_; }
+  void ResetPauseForRebuild() { faults_ = rebuilds_in_a_row_; }
   void NoteSuccess(bool rebuilt);
 
  private:

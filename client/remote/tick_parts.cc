@@ -14,7 +14,7 @@ size_t MostBytes(const Changes& changes) {
 TickParts::TickParts(const Changes& tick, size_t part_bytes, Send send)
     : empty_{.time = tick.time,
              .by_generation = tick.by_generation,
-             .withhold_updates = tick.withhold_updates},
+             .most_budget_bytes = tick.most_budget_bytes},
       part_bytes_(part_bytes),
       send_(std::move(send)) {}
 

@@ -10,7 +10,7 @@
 
 namespace ambit::client {
 
-// At least what `changes` take as a TickRequest, and usually several times that.
+// An upper bound on what `changes` take as a TickRequest. It is usually several times that.
 size_t MostBytes(const Changes& changes);
 
 // Sends one tick in as many requests as it needs, the last with LOAD_LAST. After a failure it sends

@@ -44,7 +44,7 @@ class Transport {
 
   // Call it often between ticks. Now and then it shows the server that this client is alive.
   // Returns whether that reached a server which does not have its world.
-  virtual bool CheckIn() = 0;
+  virtual bool PingFindsWorldMissing() = 0;
   // The last call. Gives up the world.
   virtual void Delete() = 0;
 };

@@ -203,6 +203,22 @@ TEST_F(Writers, AFailoverDoesNotBringBackWhatWasHandedOverAndRemoved) {
   EXPECT_THAT(Play(*old).taken_entities, ElementsAre(5));
 }
 
+TEST_F(Writers, OneThatRemovedAPlayerGetsNoDeltaThoughAnotherTookItFirst) {
+  Restart();
+  const auto old = Join(1), next = Join(2);
+  std::vector<EntityId> found;
+  old->PutEntity({.id = 5, .always_relevant = true});
+  old->PutConnection({.id = 7, .viewers = {{}}});
+  old->Commit();
+  old->QueryRegion(Sphere{}, Patiently(), found);
+  next->PutConnection({.id = 7, .viewers = {{}}, .generation = 1});
+  Play(*next);
+  old->RemoveConnection(7);
+  old->Commit();
+  old->QueryRegion(Sphere{}, Patiently(), found);
+  EXPECT_THAT(old->Poll()->deltas, IsEmpty());
+}
+
 TEST_F(Writers, MayAskAboutWhatOthersHold) {
   Restart();
   const auto gateway = Join(1), zone = Join(2);

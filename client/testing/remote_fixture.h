@@ -74,7 +74,7 @@ class FaultyTransport : public Transport {
   }
   void SetWhileWaiting(std::function<bool()> /*keep_waiting*/) override {}
   Traffic NoteAnswered() override { return real_->NoteAnswered(); }
-  bool CheckIn() override { return false; }
+  bool PingFindsWorldMissing() override { return false; }
   void Delete() override { real_->Delete(); }
 
  private:

@@ -26,7 +26,7 @@ spec:
           # As a restartable init container, Ambit starts before the game and stops after it.
           initContainers:
             - name: ambit
-              image: ambit:0.2.0
+              image: ambit:0.3.0
               restartPolicy: Always
               args:
                 - --listen=unix:/run/ambit/ambit.sock

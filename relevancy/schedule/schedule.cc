@@ -56,8 +56,10 @@ void Schedule::Run(const Changes& changes, const Applied& applied,
     const bool set_changed = next < set_changes.size() && set_changes[next].connection == slot;
     if (set_changed) UpdateMembers(set_changes[next], now);
     const size_t listed_before = lists_.update_count();
-    chooser_.Choose(slot, owed_[slot],
-                    changes.withhold_updates ? 0 : connections_[slot].record.budget_bytes, now);
+    std::optional<std::uint32_t> budget = connections_[slot].record.budget_bytes;
+    if (const auto most = changes.most_budget_bytes)
+      budget = std::min(*most, budget.value_or(*most));
+    chooser_.Choose(slot, owed_[slot], budget, now);
     if (!set_changed && lists_.update_count() == listed_before) continue;
     lists_.EndDelta(set_changed ? deltas[next++] : sets_[slot].EmptyDelta(connections_.id(slot)));
   }

@@ -39,6 +39,41 @@ TEST_F(ServerTest, WorldsAreNamedAndFenced) {
   EXPECT_THAT(Tick(""), Refused(NOT_FOUND, "\"w\""));
 }
 
+TEST_F(ServerTest, ARefusalsDetailsHaveItsCauseAndLimit) {
+  options_.max_worlds = options_.limits.max_entities = 1;
+  Start();
+  ASSERT_THAT(Create("w", "holder: 1"), Succeeds());
+  const auto refusal_of = [](const grpc::Status& status) {
+    v1::RefusalStatus details;
+    EXPECT_TRUE(details.ParseFromString(status.error_details()));
+    EXPECT_EQ(details.code(), status.error_code());
+    EXPECT_EQ(details.details().at(0).type_url(), "type.googleapis.com/ambit.v1.Refusal");
+    return details.details(0).value().ShortDebugString();
+  };
+  EXPECT_EQ(refusal_of(Create("x")),
+            "cause: REFUSAL_CAUSE_SERVER_FULL limit_name: \"max_worlds\" limit: 1");
+  EXPECT_EQ(refusal_of(Tick(Crowd(2, 0))),
+            "cause: REFUSAL_CAUSE_OVER_LIMIT limit_name: \"max_entities\" limit: 1");
+  EXPECT_EQ(refusal_of(Tick("tick: 9")), "cause: REFUSAL_CAUSE_WORLD_LOST");
+  ASSERT_THAT(Tick(""), Succeeds());
+  EXPECT_EQ(refusal_of(Create("w", "holder: 2")), "cause: REFUSAL_CAUSE_NAME_HELD");
+  EXPECT_THAT(Create("w", "holder: 1"), Succeeds());
+}
+
+TEST_F(ServerTest, ATickInPartsIsJudgedOnceAndWhole) {
+  StartWithWorld();
+  ASSERT_THAT(Tick(Crowd(1, 1)), Succeeds());
+  v1::TickResponse response;
+  ASSERT_THAT(Tick("load: LOAD_PART put_entities { id: 2 always_relevant: true }", &response),
+              Succeeds());
+  EXPECT_THAT(response.deltas(), IsEmpty());
+  EXPECT_THAT(Tick("load: LOAD_PART put_entities { id: 0 }"), Refused(INVALID_ARGUMENT, "id is 0"));
+  ASSERT_THAT(Tick("load: LOAD_LAST put_entities { id: 3 always_relevant: true }", &response),
+              Succeeds());
+  ASSERT_THAT(response.deltas(), SizeIs(1));
+  EXPECT_THAT(response.deltas(0).entered(), ElementsAre(2, 3));
+}
+
 TEST_F(ServerTest, ARefusedTickChangesNothing) {
   StartWithWorld();
   ASSERT_THAT(Tick(Crowd(2, 1)), Succeeds());

@@ -5,7 +5,7 @@ using System;
 namespace Ambit {
     // begin generated: dotnet_layouts
     internal static class Constants {
-        public const int Version = 2000;
+        public const int Version = 3000;
         public const int Pending = -1;
         public const int TypeUnset = 0;
         public const int TypeInteger = 1;

@@ -30,7 +30,7 @@ function layout(fields: Field[], isResult = false): Layout {
 
 // begin generated: node_layouts
 
-export const VERSION = 2000;
+export const VERSION = 3000;
 export const PENDING = -1;
 export const TYPE_UNSET = 0;
 export const TYPE_INTEGER = 1;

@@ -13,7 +13,7 @@ class Field(NamedTuple):
 
 # begin generated: python_layouts
 
-VERSION = 2000
+VERSION = 3000
 DELTA_KEYS = 12
 
 LAYOUTS: dict[type, dict[int, Field]] = {

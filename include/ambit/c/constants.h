@@ -24,7 +24,7 @@ enum {
 
 // begin generated: c_constants
 
-#define AMBIT_HEADER_VERSION AMBIT_MAKE_VERSION(0, 2, 0)
+#define AMBIT_HEADER_VERSION AMBIT_MAKE_VERSION(0, 3, 0)
 
 // The values of IndexKind.
 enum {

@@ -1,4 +1,4 @@
-#include "client/core/net.h"
+#include "client/core/joiner.h"
 
 #include <algorithm>
 #include <set>
@@ -32,30 +32,53 @@ void WarnOfSignals(ConnectionId connection, size_t count, std::vector<Warning>& 
              warnings);
 }
 
-// A leave goes by the leaders that the game last heard of, and an enter by those of now.
-void OrderByLeaders(const absl::flat_hash_map<EntityId, EntityId>& former_leaders,
-                    const Store& store, OwnedDelta& delta) {
-  const auto now = [&](EntityId id) {
-    return PossibleLeader(store.FindEntity(id).value_or(Entity{}));
-  };
-  delta.entered = LeadersFirst(delta.entered, now);
+// Orders a delta that was joined: a leave by the leaders that the game last heard of, and an enter
+// by those of now.
+class LeaderOrder {
+ public:
+  LeaderOrder(QueuedAnswers answers, const Store& store) : store_(store) {
+    for (const std::unique_ptr<QueuedAnswer>& answer : answers)
+      former_.insert(answer->former_leaders.begin(), answer->former_leaders.end());
+  }
 
-  absl::flat_hash_map<EntityId, Reason> reasons;
-  for (size_t i = 0; i < delta.left.size(); ++i) reasons[delta.left[i]] = delta.left_reasons[i];
-  std::ranges::reverse(delta.left);
-  delta.left = LeadersFirst(delta.left, [&](EntityId id) {
-    const auto former = former_leaders.find(id);
-    return former == former_leaders.end() ? now(id) : former->second;
-  });
-  std::ranges::reverse(delta.left);
-  for (size_t i = 0; i < delta.left.size(); ++i) delta.left_reasons[i] = reasons[delta.left[i]];
-}
+  void Sort(OwnedDelta& delta) {
+    if (delta.entered.size() > 1)
+      delta.entered = LeadersFirst(delta.entered, [&](EntityId id) { return Now(id); });
+    absl::flat_hash_map<EntityId, Reason> reasons;
+    for (size_t i = 0; i < delta.left.size(); ++i) reasons[delta.left[i]] = delta.left_reasons[i];
+    std::ranges::reverse(delta.left);
+    delta.left = LeadersFirst(
+        delta.left, [&](EntityId id) { return former_.contains(id) ? former_[id] : Now(id); });
+    std::ranges::reverse(delta.left);
+    for (size_t i = 0; i < delta.left.size(); ++i) delta.left_reasons[i] = reasons[delta.left[i]];
+    left_.insert(delta.left.begin(), delta.left.end());
+  }
+
+  // Those that still matter if the game misses this answer too.
+  void ListFormer(std::vector<std::pair<EntityId, EntityId>>& list) const {
+    for (const auto& [id, leader] : former_) {
+      if (left_.contains(id) || store_.HasEntity(id)) list.emplace_back(id, leader);
+    }
+  }
+
+ private:
+  EntityId Now(EntityId id) {
+    const auto [known, added] = now_.try_emplace(id);
+    if (added) known->second = PossibleLeader(store_.FindEntity(id).value_or(Entity{}));
+    return known->second;
+  }
+
+  const Store& store_;
+  absl::flat_hash_map<EntityId, EntityId> former_, now_;
+  absl::flat_hash_set<EntityId> left_;
+};
 
 // All but the deltas.
 void JoinTheRest(QueuedAnswers answers, const Store& store, QueuedAnswer& net) {
   for (const std::unique_ptr<QueuedAnswer>& answer : answers) {
     for (const Warning& warning : answer->warnings) AddWarning(warning, net.warnings);
     Unite(answer->removed_connections, net.removed_connections);
+    Unite(answer->replaced_connections, net.replaced_connections);
     Unite(answer->taken_entities, net.taken_entities);
     Unite(answer->taken_connections, net.taken_connections);
     net.rebuilt |= answer->rebuilt;
@@ -67,59 +90,58 @@ void JoinTheRest(QueuedAnswers answers, const Store& store, QueuedAnswer& net) {
   net.stamp = answers.back()->stamp;
   net.round_trip = answers.back()->round_trip;
   net.writers = answers.back()->writers;
-  net.net = true;
+  net.is_joined = true;
 }
 
 }  // namespace
 
+// One that has left since does no harm: if it is back, it is owed and unsent anyway.
 std::vector<Loss> UpdatesAsLosses(QueuedAnswers missed) {
-  std::map<ConnectionId, std::map<EntityId, bool>> is_first;
-  for (const std::unique_ptr<QueuedAnswer>& answer : missed) {
-    for (const HeldSet& former : answer->former_sets) is_first.erase(former.connection);
-    for (const ConnectionDelta& delta : answer->deltas) {
-      std::map<EntityId, bool>& updates = is_first[delta.connection];
-      for (const EntityId id : delta.left) updates.erase(id);
-      for (const EntityId id : delta.updates) updates.try_emplace(id, false);
-      for (const EntityId id : delta.first_updates) updates[id] = true;
-    }
-  }
   std::vector<Loss> losses;
-  for (const auto& [connection, updates] : is_first) {
-    if (!updates.empty()) losses.push_back({connection});
-    for (const auto& [id, first] : updates)
-      (first ? losses.back().unsent : losses.back().entities).push_back(id);
+  for (const std::unique_ptr<QueuedAnswer>& answer : missed) {
+    std::erase_if(losses, [&](const Loss& loss) {
+      return std::ranges::binary_search(answer->former_sets, loss.connection, {},
+                                        &HeldSet::connection);
+    });
+    for (const ConnectionDelta& delta : answer->deltas) {
+      if (delta.updates.empty()) continue;
+      losses.push_back({delta.connection,
+                        {delta.updates.begin(), delta.updates.end()},
+                        {delta.first_updates.begin(), delta.first_updates.end()}});
+    }
   }
   return losses;
 }
 
-void Net::Join(QueuedAnswers answers, const Store& store, QueuedAnswer& net) {
+void Joiner::Join(QueuedAnswers answers, const Store& store, QueuedAnswer& net) {
   JoinTheRest(answers, store, net);
   Ids removed;
-  absl::flat_hash_map<EntityId, EntityId> former_leaders;
-  for (const std::unique_ptr<QueuedAnswer>& answer : answers) {
+  for (const std::unique_ptr<QueuedAnswer>& answer : answers)
     removed.insert(answer->removed_entities.begin(), answer->removed_entities.end());
-    former_leaders.insert(answer->former_leaders.begin(), answer->former_leaders.end());
-  }
-  Ids left;
+  LeaderOrder order(answers, store);
   for (auto& [connection, history] : Gather(answers, net)) {
-    if (history.former_set) net.former_sets.push_back(*std::move(history.former_set));
+    if (history.former_set &&
+        (!history.former_set->entities.empty() || store.HasConnection(connection)))
+      net.former_sets.push_back(*std::move(history.former_set));
     if (history.deltas.empty()) continue;
     OwnedDelta delta = Join(history, removed, store);
     if (const size_t over = delta.signals.size() - std::min(delta.signals.size(), kMostSignals)) {
       delta.signals.erase(delta.signals.begin(), delta.signals.end() - kMostSignals);
       WarnOfSignals(connection, over, net.warnings);
     }
-    if (answers.size() > 1) OrderByLeaders(former_leaders, store, delta);
-    left.insert(delta.left.begin(), delta.left.end());
+    order.Sort(delta);
     if (HasNews(delta.View())) net.Add(delta.View());
   }
-  // The game may miss this answer too.
-  for (const auto& [id, leader] : former_leaders) {
-    if (left.contains(id) || store.HasEntity(id)) net.former_leaders.emplace_back(id, leader);
+  order.ListFormer(net.former_leaders);
+  // A game that never takes an answer may see any number come and go. These lost nothing.
+  if (net.removed_connections.size() > Limits().max_connections) {
+    std::erase_if(net.removed_connections, [&](ConnectionId id) {
+      return !std::ranges::binary_search(net.former_sets, id, {}, &HeldSet::connection);
+    });
   }
 }
 
-Net::Histories Net::Gather(QueuedAnswers answers, QueuedAnswer& net) {
+Joiner::Histories Joiner::Gather(QueuedAnswers answers, QueuedAnswer& net) {
   Histories histories;
   for (const std::unique_ptr<QueuedAnswer>& answer : answers) {
     for (const HeldSet& former : answer->former_sets) {
@@ -129,7 +151,7 @@ Net::Histories Net::Gather(QueuedAnswers answers, QueuedAnswer& net) {
           WarnOfSignals(former.connection, delta->signals.size(), net.warnings);
       }
       history = {.former_set = history.former_set.value_or(SetBefore(history.deltas, former))};
-      if (!answer->net) spawned_.erase(former.connection);
+      if (!answer->is_joined) spawned_.erase(former.connection);
     }
     if (answer->rebuilt) {
       for (auto& [connection, history] : histories) history.occluded = nullptr;
@@ -145,7 +167,7 @@ Net::Histories Net::Gather(QueuedAnswers answers, QueuedAnswer& net) {
 }
 
 // An entity's first leave and its last enter count.
-OwnedDelta Net::Join(const History& history, const Ids& removed, const Store& store) {
+OwnedDelta Joiner::Join(const History& history, const Ids& removed, const Store& store) {
   struct Leave {
     EntityId id;
     Reason reason;
@@ -158,13 +180,17 @@ OwnedDelta Net::Join(const History& history, const Ids& removed, const Store& st
   std::vector<Leave> leaves;
   std::vector<EntityId> enters;
   absl::flat_hash_map<EntityId, size_t> leave_of, enter_of;
-  Ids unsent;
+  // Usually few have left, and any other enter needs no further look.
+  Ids ever_left, unsent;
+  for (const ConnectionDelta* delta : history.deltas)
+    ever_left.insert(delta->left.begin(), delta->left.end());
 
   for (const ConnectionDelta* delta : history.deltas) {
     unsent.insert(delta->left_unsent.begin(), delta->left_unsent.end());
     for (size_t i = 0; i < delta->left.size(); ++i) {
       const EntityId id = delta->left[i];
-      const Leave leave{id, delta->left_reasons[i], unsent.erase(id) > spawned.erase(id)};
+      const bool seems_unsent = unsent.erase(id) != 0, game_has_it = spawned.erase(id) != 0;
+      const Leave leave{id, delta->left_reasons[i], seems_unsent && !game_has_it};
       if (enter_of.erase(id) == 0) {
         leave_of[id] = leaves.size();
         leaves.push_back(leave);
@@ -173,10 +199,12 @@ OwnedDelta Net::Join(const History& history, const Ids& removed, const Store& st
       }
     }
     for (const EntityId id : delta->entered) {
-      enter_of[id] = enters.size();
+      if (ever_left.contains(id)) enter_of[id] = enters.size();
       enters.push_back(id);
     }
-    unsent.insert(delta->first_updates.begin(), delta->first_updates.end());
+    for (const EntityId id : delta->first_updates) {
+      if (ever_left.contains(id)) unsent.insert(id);
+    }
     net.signals.insert(net.signals.end(), delta->signals.begin(), delta->signals.end());
   }
 
@@ -194,7 +222,8 @@ OwnedDelta Net::Join(const History& history, const Ids& removed, const Store& st
   }
   for (size_t i = 0; i < enters.size(); ++i) {
     const auto found = enter_of.find(enters[i]);
-    if (found != enter_of.end() && found->second == i) net.entered.push_back(enters[i]);
+    if (found == enter_of.end() ? !ever_left.contains(enters[i]) : found->second == i)
+      net.entered.push_back(enters[i]);
   }
   if (history.ends_in_last_answer) {
     net.updates.assign(last.updates.begin(), last.updates.end());

@@ -15,14 +15,14 @@ std::vector<Loss> UpdatesAsLosses(QueuedAnswers missed);
 
 // Turns several answers into the one difference that the game sees: those of a rebuild, of a tick
 // with too many signals, or of frames that the game missed.
-class Net {
+class Joiner {
  public:
-  explicit Net(bool scheduled) : scheduled_(scheduled) {}
+  explicit Joiner(bool scheduled) : scheduled_(scheduled) {}
 
   // Only the last answer's updates count. `store` is as of that one.
   void Join(QueuedAnswers answers, const Store& store, QueuedAnswer& net);
   // Whether even a lone answer must go through Join.
-  bool corrects() const { return !spawned_.empty(); }
+  bool hides_first_updates() const { return !spawned_.empty(); }
 
  private:
   using Ids = absl::flat_hash_set<EntityId>;
