@@ -251,6 +251,7 @@ void AnswerChecker::CheckList(const Answer& answer) {
     const ConnectionId id = delta.connection;
     if (id <= std::exchange(last, id)) Fail(kInOrder, id, 0, "the deltas do not ascend");
     if (!players_.contains(id)) Fail(kExact, id, 0, "has a delta, but does not exist");
+    if (IsWithdrawn(id)) Fail(kExact, id, 0, "has a delta, but was since removed or replaced");
     if (!HasNews(delta)) Fail(kInOrder, id, 0, "has a delta with no news");
     if (delta.left.size() != delta.left_reasons.size())
       Fail(kReasons, id, 0, "left and its reasons differ in size");
@@ -411,8 +412,7 @@ void AnswerChecker::CheckUpdates(const ConnectionDelta& delta, Player& player) {
   if (Sorted(firsts) != Sorted(delta.first_updates))
     Fail(kRespawns, connection, 0, "first_updates is not those that are sent for the first time");
   const auto budget = reference_.connections().at(connection).budget_bytes;
-  if (basis_ != Basis::kNet && budget && bytes > *budget &&
-      (*budget == 0 || delta.updates.size() > 1))
+  if (budget && bytes > *budget && (*budget == 0 || delta.updates.size() > 1))
     Fail("no budget is exceeded", connection, 0, "its updates do not fit budget_bytes");
 }
 

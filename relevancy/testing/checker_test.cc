@@ -117,6 +117,7 @@ TEST_F(BrokenHistory, OfRemovedConnections) {
     if (answer.commit == 3) answer.removed_connections = {&kPlayer, 1};
   };
   EXPECT_EQ(FaultsOfAnswers(2, [](Deltas& d) { d.clear(); }), "");
+  ExpectFault("was since removed or replaced");
 }
 
 TEST_F(BrokenHistory, OfEnters) {
