@@ -20,13 +20,13 @@ void Chooser::Choose(ConnectionSlot connection, MemberList& members,
   if (keeps_accounts_) members.NoteWaiting(now);
 }
 
-inline void Chooser::AddUpdate(Place place) {
-  const Member& member = (*members_)[place];
-  lists_.AddUpdate(member.id);
+inline void Chooser::AddUpdate(MemberList& members, Place place, SendLists& lists) {
+  const Member& member = members[place];
+  lists.AddUpdate(member.id);
   if (keeps_accounts_) [[unlikely]] {
-    lists_.NoteBytes(update_bytes_[member.entity]);
+    lists.NoteBytes(update_bytes_[member.entity]);
   }
-  members_->NoteListed(place, now_);
+  members.NoteListed(place, now_);
 }
 
 // First updates go first, so that no other need look for a leader that has had none.
@@ -39,8 +39,9 @@ void Chooser::ListAll(ConnectionSlot slot) {
       if (!members[place].ever_listed && readiness_.IsReady(place)) ListAfterLeaders(place);
     });
   }
-  members.ForEachAtHand([&](Place place) {
-    if (members[place].ever_listed && readiness_.IsReady(place)) AddUpdate(place);
+  // Most of a tick's updates go here, so the references are read once.
+  members.ForEachAtHand([this, &members, &readiness = readiness_, &lists = lists_](Place place) {
+    if (members[place].ever_listed && readiness.IsReady(place)) AddUpdate(members, place, lists);
   });
 }
 
@@ -108,7 +109,7 @@ bool Chooser::List(Place place) {
     spent_.first_bytes += member.ever_listed ? 0 : bytes;
   }
   if (!member.ever_listed) lists_.AddFirstUpdate(member.id);
-  AddUpdate(place);
+  AddUpdate(*members_, place, lists_);
   return true;
 }
 

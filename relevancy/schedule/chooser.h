@@ -52,7 +52,7 @@ class Chooser {
   bool ListFront(Ranking::Kind kind);
   bool ListAfterLeaders(Place place);
   bool List(Place place);
-  void AddUpdate(Place place);
+  void AddUpdate(MemberList& members, Place place, SendLists& lists);
 
   Readiness& readiness_;
   Ranking& ranking_;
