@@ -150,7 +150,7 @@ absl::StatusOr<Maps::Stored> Maps::Upload::Build(const std::string& name, absl::
   // What it has freed would otherwise count against the next world or map.
   if (large) ReturnFreedMemory();
   if (!map.ok()) return map.status();
-  const Stored stored{*std::move(map), std::move(request)};
+  Stored stored{*std::move(map), std::move(request)};
   maps_.log_.Write(LogLevel::kInfo, "map_loaded",
                    {{"map", name},
                     {"triangles", stored.map->triangles_kept()},

@@ -126,5 +126,6 @@ class Time(PageCase):
         self.shoot("narrow")
 
         replay.terminate()
-        self.assertEqual(replay.wait(60), 0)
+        # This version has a budget, so no tick of it can be verified.
+        self.assertEqual(replay.wait(60), 2)
         self.read("#status", "Disconnected")
