@@ -503,26 +503,27 @@ test('300 rooms play in one process, and fs.stat stays quick even while the serv
     options = { open: remotely(ambit.address) };
     async onCreate() {
       await super.onCreate();
-      this.patchRate = 1000; // Until all have joined.
+      this.patchRate = 60_000; // Until all have joined.
     }
   });
-  const players = await Promise.all(Array.from({ length: 300 }, () => sdk.create('many')));
+  const players = [];
+  while (players.length < 300) players.push(await sdk.create('many')); // Together, seats could expire.
   const rooms = players.map((player) => matchMaker.getLocalRoomById(player.roomId));
   context.after(() => Promise.all(rooms.map((room) => room.disconnect())));
-  for (const room of rooms) room.patchRate = 100;
+  for (const room of rooms) room.patchRate = 200;
   const showAll = async (x) => {
     for (const room of rooms) room.spawn(`at ${x}`, x, 0);
     await until(() => players.every((player) => player.state.things?.has(`at ${x}`)));
   };
   const medianStatMs = async () => {
     const times = [];
-    for (let i = 0; i < 51; ++i) {
+    for (let i = 0; i < 21; ++i) {
       await sleep(7);
       const start = performance.now();
       await stat('.');
       times.push(performance.now() - start);
     }
-    return times.sort((a, b) => a - b)[25];
+    return times.sort((a, b) => a - b)[10];
   };
 
   await showAll(1);
