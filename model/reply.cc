@@ -4,7 +4,7 @@
 
 namespace ambit {
 
-void ReplyLists::Clear() {
+void ReplyLists::ClearLists() {
   deltas.clear();
   warnings.clear();
   taken_entities.clear();
@@ -14,7 +14,7 @@ void ReplyLists::Clear() {
 }
 
 void Reply::Clear() {
-  ReplyLists::Clear();
+  ClearLists();
   joined_.clear();
   lists_.reset();
   const std::span<char> block = scratch_.Fit(std::exchange(used_, 0));

@@ -15,7 +15,7 @@ namespace ambit {
 
 // What the engine says to one tick, as in TickResponse. The deltas view memory of something else.
 struct ReplyLists {
-  void Clear();  // Keeps the memory for the next tick.
+  void ClearLists();  // Keeps the memory for the next tick.
 
   std::vector<ConnectionDelta> deltas;  // Only connections with news, by ascending id.
   std::vector<Warning> warnings;

@@ -42,6 +42,12 @@ Frame EndFrame(absl::string_view cause) {
   return {.kind = FrameKind::kEnd, .payload = absl::Cord(cause)};
 }
 
+Frame DropFrame(const absl::Cord& request) {
+  Frame frame = EndFrame(kWorldDropped);
+  frame.payload.Append(request);
+  return frame;
+}
+
 Frame JoinFrame(std::uint64_t tick, WriterId writer, std::span<const WriterStatus> known_writers) {
   v1::CreateWorldRequest request;
   for (const WriterStatus& known : known_writers) ToProto(known, *request.add_known_writers());

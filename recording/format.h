@@ -47,6 +47,7 @@ Frame WorldFrame(const std::string& name, const WorldConfig& config);
 Frame MapFrame(const MapGeometry& map);
 Frame TickFrame(std::uint64_t tick, const Changes& changes, const Hashes& hashes);
 Frame EndFrame(absl::string_view cause);
+Frame DropFrame(const absl::Cord& request);  // Of the tick that dropped the world.
 
 // `tick` is the last before it.
 Frame JoinFrame(std::uint64_t tick, WriterId writer, std::span<const WriterStatus> known_writers);

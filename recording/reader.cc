@@ -105,7 +105,7 @@ absl::StatusOr<bool> Reader::Next(RecordedTick& tick) {
     bytes_.erase(0, kWorldDropped.size());
     frame = {.tick = last_tick_ + 1};
     dropped_ = tick.dropped_world = true;
-    warning_ = absl::StrCat(path_, ": the server dropped the world in tick ", frame.tick,
+    warning_ = absl::StrCat(path_, ": the world was dropped in tick ", frame.tick,
                             ", which passed --max_pairs or its memory");
   } else if (frame.kind == FrameKind::kEnd) {
     if (bytes_ != kWorldEnded) {

@@ -1,6 +1,6 @@
 ambit_library(ambit_relevancy
-  SOURCES store/connections.cc store/entities.cc store/pair_table.cc store/sets.cc
-          store/team_sight.cc store/teams.cc
+  SOURCES store/connections.cc store/entities.cc store/pair_table.cc store/records.cc
+          store/sets.cc store/team_sight.cc store/teams.cc
           rules/default_verdict.cc rules/ranges.cc rules/rules.cc
           tick/apply.cc tick/entity_editor.cc tick/holders.cc tick/judge.cc tick/order.cc
           tick/restore.cc tick/scanner.cc tick/search.cc tick/set_difference.cc

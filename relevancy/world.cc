@@ -8,6 +8,7 @@
 #include "model/validate.h"
 #include "relevancy/debug/explain.h"
 #include "relevancy/debug/snapshot.h"
+#include "relevancy/store/records.h"
 #include "relevancy/tick/admission.h"
 #include "relevancy/world_parts.h"
 #include "spatial/region.h"
@@ -53,9 +54,7 @@ absl::Status World::Tick(const Changes& changes) {
     const PhaseTimer timer(options_.stopwatch);
     absl::Status status =
         parts_->writers ? parts_->writers->Tick(changes, timer, result_) : TakePart(changes, timer);
-    if (!status.ok()) return status;
-    ++tick_;
-    if (options_.after_tick) options_.after_tick(changes, result_);
+    if (status.ok()) ++tick_;
     return status;
   });
 }
@@ -85,7 +84,7 @@ absl::Status World::Join(WriterId writer, std::span<const WriterStatus> known) {
       return absl::FailedPreconditionError("a world has writers from its start, or none");
     if (!p.writers) {
       p.writers = std::make_unique<Writers>(config_, options_.limits, p.rules, p.entities,
-                                            p.connections, p.sets, p.pipeline, p.pool);
+                                            p.tracker, p.connections, p.sets, p.pipeline, p.pool);
     }
     return p.writers->Join(writer, known, result_);
   });
@@ -131,7 +130,8 @@ bool World::HasConnection(ConnectionId id) const {
 
 std::optional<Entity> World::FindEntity(EntityId id) const {
   const EntitySlot slot = parts_->entities.Find(id);
-  return slot == kNoEntity ? std::nullopt : std::optional(RecordOf(*parts_, slot));
+  if (slot == kNoEntity) return std::nullopt;
+  return RecordOf(parts_->entities, parts_->tracker, slot);
 }
 
 std::optional<Connection> World::FindConnection(ConnectionId id) const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -38,9 +37,6 @@ struct WorldOptions {
   std::shared_ptr<const walls::Map> map;
   // Keeps what only Inspection reads: the bytes of each update, and since when each is owed.
   bool inspected = false;
-  // If set, it is told of each tick that was applied, and may add a warning.
-  using AfterTick = std::function<void(const Changes&, TickResult&)>;
-  AfterTick after_tick;
 };
 
 struct WorldCounts {

@@ -98,6 +98,14 @@ class IsolationTest : public OperationsTest {
       "walls { xyz: [0, 0, 0, 0, 0, 9, 0, 9, 0] triangles: [0, 1, 2] }";
 };
 
+TEST_F(IsolationTest, AReplaysWritersNeverTimeOut) {
+  const auto process = Spawn({"--writer_timeout=100ms", "--log_level=off"});
+  ASSERT_THAT(Create("replay", "writer: 1 replay: true"), Succeeds());
+  ASSERT_THAT(Create("live", "writer: 1"), Succeeds());
+  EXPECT_TRUE(Eventually([&] { return CountWorlds() <= 1; }));
+  EXPECT_THAT(Call(&Stub::DeleteWorld, "world: 'replay'"), Succeeds());
+}
+
 TEST_F(IsolationTest, ASlowTickDelaysNoTokenNoTimeoutAndNoExit) {
   const v1::TickRequest slow = SlowTick();
   const auto process =

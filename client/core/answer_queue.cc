@@ -15,7 +15,7 @@ std::unique_ptr<QueuedAnswer> AnswerQueue::Spare() {
   std::unique_ptr<QueuedAnswer> spare = std::move(spare_);
   lock.unlock();
   if (!spare) return std::make_unique<QueuedAnswer>();
-  spare->Clear();
+  spare->Reset();
   return spare;
 }
 
@@ -42,6 +42,8 @@ void AnswerQueue::Push(std::unique_ptr<QueuedAnswer> answer, const Store& store)
     joiner_.Join(parts, store, *answer);
     parts.clear();
     lock.lock();
+    // They matter only if it is yet joined to an earlier answer, and would grow without end.
+    if (waiting_.empty()) answer->removed_entities = {};
   }
   waiting_.push_back(std::move(answer));
 }

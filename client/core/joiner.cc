@@ -118,6 +118,7 @@ void Joiner::Join(QueuedAnswers answers, const Store& store, QueuedAnswer& net) 
   Ids removed;
   for (const std::unique_ptr<QueuedAnswer>& answer : answers)
     removed.insert(answer->removed_entities.begin(), answer->removed_entities.end());
+  net.removed_entities.assign(removed.begin(), removed.end());
   LeaderOrder order(answers, store);
   for (auto& [connection, history] : Gather(answers, net)) {
     if (history.former_set &&

@@ -12,8 +12,8 @@ namespace ambit::client {
 
 // The engine's reply to a commit, and what the client knows beside it. The game's Answer views it.
 struct QueuedAnswer : Reply {
-  void Clear() {
-    Reply::Clear();
+  void Reset() {
+    Clear();
     removed_connections.clear();
     removed_entities.clear();
     replaced_connections.clear();

@@ -6,6 +6,7 @@
 #include "client/core/mirror.h"
 #include "client/embedded/engine_store.h"
 #include "client/embedded/shared_maps.h"
+#include "relevancy/world.h"
 
 namespace ambit::client {
 namespace {
@@ -14,8 +15,8 @@ namespace {
 class LocalEngine final : public Engine {
  public:
   // `store` is null if the client has a Mirror.
-  LocalEngine(std::shared_ptr<relevancy::World> world, EngineStore* store)
-      : world_(std::move(world)), store_(store) {}
+  LocalEngine(std::shared_ptr<relevancy::World> world, EngineStore* store, AfterTick after_tick)
+      : world_(std::move(world)), store_(store), after_tick_(std::move(after_tick)) {}
 
   absl::Status Open(Ledger& ledger, Mailbox& /*mailbox*/) override {
     ledger_ = &ledger;
@@ -26,6 +27,8 @@ class LocalEngine final : public Engine {
     if (store_ != nullptr) store_->KeepSetsOf(ledger_->tick().remove_connections);
     absl::Status status = world_->Tick(ledger_->tick());
     if (status.ok()) ledger_->answer().Assign(world_->result());
+    if (after_tick_ && (status.ok() || world_->lost()))
+      after_tick_(ledger_->tick(), status.ok() ? &ledger_->answer() : nullptr);
     return status;
   }
 
@@ -41,6 +44,7 @@ class LocalEngine final : public Engine {
  private:
   const std::shared_ptr<relevancy::World> world_;
   EngineStore* const store_;
+  const AfterTick after_tick_;
   Ledger* ledger_ = nullptr;
 };
 
@@ -71,17 +75,15 @@ absl::StatusOr<relevancy::WorldOptions> WorldOptionsOf(const WorldConfig& config
 
 }  // namespace
 
-Driver DriveEmbedded(const WorldConfig& config, EmbeddedOptions options,
-                     relevancy::WorldOptions::AfterTick after_tick) {
+Driver DriveEmbedded(const WorldConfig& config, EmbeddedOptions options, AfterTick after_tick) {
   absl::StatusOr<relevancy::WorldOptions> world_options = WorldOptionsOf(config, options);
   if (!world_options.ok()) return Driver(world_options.status());
-  world_options->after_tick = std::move(after_tick);
   auto created = relevancy::World::Create(config, *world_options);
   if (!created.ok()) return Driver(created.status());
   const std::shared_ptr<relevancy::World> world = *std::move(created);
 
   auto own_store = options.synchronous ? std::make_unique<EngineStore>(world) : nullptr;
-  auto engine = std::make_unique<LocalEngine>(world, own_store.get());
+  auto engine = std::make_unique<LocalEngine>(world, own_store.get(), std::move(after_tick));
   std::unique_ptr<Store> store = std::move(own_store);
   if (!store) store = std::make_unique<Mirror>();
   auto core = std::make_unique<Core>(config, std::move(store), std::move(engine));

@@ -10,6 +10,7 @@
 #include "ambit/client.h"
 #include "client/recorded/tick_file.h"
 #include "recording/reader.h"
+#include "relevancy/world.h"
 #include "spatial/walls/map.h"
 
 namespace ambit::client {
@@ -51,6 +52,19 @@ TEST_P(Recorded, TheFileReplaysToTheSameAnswers) {
   }
   EXPECT_THAT(seen, testing::ElementsAre(true, false, true));
   EXPECT_EQ(reader.warning(), "");
+}
+
+TEST_P(Recorded, TheTickThatDroppedTheWorldIsInItsFile) {
+  auto game = OpenRecorded(path_, {}, {.max_pairs = 1, .synchronous = GetParam()});
+  game->PutConnection({.id = 7, .viewers = {{.location = Vector3{}}}});
+  for (const EntityId id : {1, 2}) game->PutEntity({.id = id, .position = Vector3{}});
+  EXPECT_EQ(game->EndFrame(Client::Clock::time_point::max()), nullptr);
+  game.reset();
+
+  recording::RecordedTick tick;
+  ASSERT_TRUE(recording::Reader::Open(path_)->Next(tick).value());
+  EXPECT_TRUE(tick.dropped_world);
+  EXPECT_EQ(tick.changes.put_entities.size(), 2);
 }
 
 TEST_P(Recorded, ARefusalLeavesNoFileAndNoFileIsReplaced) {
@@ -111,8 +125,8 @@ TEST_F(Recorded, ALimitOnFileSizeEndsTheRecordingAndNotTheProcess) {
 TEST_F(Recorded, AFullFileEndsWithOneWarning) {
   TickFile file(/*most_bytes=*/1'000);
   ASSERT_TRUE(file.Begin(path_, {}, {}).ok());
-  relevancy::TickResult result;
-  for (int tick = 0; tick < 100; ++tick) file.Append({}, result);
+  ReplyLists result;
+  for (int tick = 0; tick < 100; ++tick) file.Append({}, &result);
   ASSERT_EQ(result.warnings.size(), 1);
   EXPECT_THAT(result.warnings[0].message, testing::HasSubstr("would pass 1000 bytes"));
   EXPECT_LE(std::filesystem::file_size(path_), 1'000);

@@ -29,13 +29,17 @@ absl::Status TickFile::Begin(const std::string& path, const WorldConfig& config,
   return absl::ResourceExhaustedError(absl::StrCat("cannot record to ", path, ": ", stop->message));
 }
 
-void TickFile::Append(const Changes& changes, relevancy::TickResult& result) {
+void TickFile::Append(const Changes& changes, ReplyLists* reply) {
   if (!writer_ || !writer_->is_open()) return;
+  if (reply == nullptr) {
+    writer_->Write(recording::DropFrame(recording::TickFrame(0, changes, {}).payload));
+    return;
+  }
   const std::uint64_t last = writer_->last_tick();
   const auto stop =
-      writer_->Write(recording::TickFrame(last + 1, changes, recording::Hashes::OfAnswer(result)));
+      writer_->Write(recording::TickFrame(last + 1, changes, recording::Hashes::OfAnswer(*reply)));
   if (!stop) return;
-  result.warnings.push_back({.kind = WarningKind::kRecordingStopped,
+  reply->warnings.push_back({.kind = WarningKind::kRecordingStopped,
                              .count = 1,
                              .message = absl::StrCat("nothing after tick ", last, " goes to ",
                                                      writer_->path(), ": ", stop->message)});

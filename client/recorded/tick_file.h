@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "model/reply.h"
 #include "recording/writer.h"
-#include "relevancy/world.h"
 
 namespace ambit::client {
 
@@ -20,8 +20,9 @@ class TickFile {
   // Makes the file, which must not exist.
   absl::Status Begin(const std::string& path, const WorldConfig& config,
                      std::optional<MapGeometry> map);
-  // If the file cannot take it, the recording ends, and `result` gains a warning.
-  void Append(const Changes& changes, relevancy::TickResult& result);
+  // An AfterTick. If the file cannot take the tick, the recording ends, and `reply` gains a
+  // warning.
+  void Append(const Changes& changes, ReplyLists* reply);
 
  private:
   const size_t most_bytes_;

@@ -137,7 +137,7 @@ class RemoteEngine final : public Engine {
 
   absl::Status SendTick() {
     const Changes& tick = ledger_->tick();
-    ledger_->answer().Clear();
+    ledger_->answer().Reset();
     if (MostBytes(tick) <= PartBytes()) {
       absl::Status status = Send(tick);
       maybe_applied_ |= !RefusalOf(status);
@@ -213,7 +213,7 @@ class RemoteEngine final : public Engine {
 
   // Ahead of a load. What that removes stays in the sets until the load is whole.
   void ChangeRecords(absl::FunctionRef<Changes(TickBuilder&)> make_changes) {
-    ledger_->answer().Clear();
+    ledger_->answer().Reset();
     ledger_->DeliverStep([&](TickBuilder& tick) {
       Changes changes = make_changes(tick);
       removed_.insert(changes.remove_entities.begin(), changes.remove_entities.end());
@@ -270,7 +270,7 @@ class RemoteEngine final : public Engine {
   absl::Status SendPart(const Changes& part) {
     const std::vector<Warning> earlier = ledger_->answer().warnings;
     for (bool going = KeepGoing(); going;) {
-      ledger_->answer().Clear();
+      ledger_->answer().Reset();
       ledger_->answer().warnings = earlier;
       absl::Status status = Send(part);
       if (status.ok() || retries_.RemedyFor(status, terms_.request_bytes) != Remedy::kRepeat)

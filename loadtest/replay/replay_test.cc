@@ -99,9 +99,7 @@ class RecordingTest : public testing::Test {
   }
 
   static absl::StatusOr<ReplayOutcome> Verify(const std::string& path, ReplayOptions options = {}) {
-    const auto server =
-        service::Server::Start({.listen = "127.0.0.1:0", .threads = 3, .writer_timeout = {}})
-            .value();
+    const auto server = service::Server::Start({.listen = "127.0.0.1:0", .threads = 3}).value();
     options.paced = false;
     options.verify = true;
     auto replay = Replay::Run(path, {.address = server->address()}, options);
@@ -294,7 +292,7 @@ TEST_F(RecordingTest, TheTickThatDroppedAWorldIsInItsFile) {
   const ReplayOutcome outcome = Verify(OnlyFile()).value();
   EXPECT_EQ(outcome.entered, 2);
   EXPECT_EQ(outcome.mismatches, 0);
-  EXPECT_THAT(outcome.warning, HasSubstr("dropped the world in tick 2"));
+  EXPECT_THAT(outcome.warning, HasSubstr("was dropped in tick 2"));
 }
 
 TEST_F(RecordingTest, TheDirectorysLimitDeletesOnlyClosedRecordingsOldestFirst) {

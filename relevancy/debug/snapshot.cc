@@ -1,34 +1,9 @@
 #include "relevancy/debug/snapshot.h"
 
 #include <algorithm>
-#include <cmath>
+#include "relevancy/store/records.h"
 
 namespace ambit::relevancy {
-namespace {
-
-Entity PlainRecord(const StoredEntity& entity, double radius_squared) {
-  Entity record{.id = entity.id};
-  if (entity.actor) record.kind = EntityKind::kActor;
-  if (entity.pawn) record.kind = EntityKind::kPawn;
-  if (entity.player_controller) record.kind = EntityKind::kPlayerController;
-  if (entity.cull_field == CullField::kDistance) record.cull_distance = std::sqrt(radius_squared);
-  if (entity.cull_field == CullField::kSquared) record.cull_distance_squared = radius_squared;
-  entity.flags.CopyTo(record);
-  return record;
-}
-
-}  // namespace
-
-Entity RecordOf(const WorldParts& world, EntitySlot slot) {
-  const Entities& entities = world.entities;
-  Entity record = PlainRecord(entities[slot], world.tracker.radius_squared(slot));
-  record.generation = entities.generation(slot);
-  if (entities.has_position(slot)) record.position = world.tracker.position(slot);
-  entities.links(slot).CopyTo(record);
-  entities.extras(slot).CopyTo(record);
-  record.bounds = world.tracker.bounds(slot);
-  return record;
-}
 
 Snapshot::Snapshot(const WorldParts& world, const WorldOptions& options, std::uint64_t tick)
     : config_(world.config), options_{.limits = options.limits, .map = options.map}, tick_(tick) {
@@ -47,7 +22,7 @@ Snapshot::Snapshot(const WorldParts& world, const WorldOptions& options, std::ui
       plain_entities_.push_back(
           {entities[slot], world.tracker.position(slot), world.tracker.radius_squared(slot)});
     } else {
-      other_entities_.push_back(RecordOf(world, slot));
+      other_entities_.push_back(RecordOf(entities, world.tracker, slot));
     }
   }
 

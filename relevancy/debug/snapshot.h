@@ -8,9 +8,6 @@
 
 namespace ambit::relevancy {
 
-// The entity's record, as World::FindEntity gives it.
-Entity RecordOf(const WorldParts& world, EntitySlot slot);
-
 // A world's state after one tick. The records alone would give other verdicts wherever the past
 // decides: a margin, a linger, a crowd's ranking or a hold. So a new world loads the records, and
 // then has what it remembers of each pair overwritten.

@@ -9,10 +9,18 @@ void HeldLeaves::NoteRemovals(std::span<const EntityId> removed,
   ++turn_;
   for (const EntityId id : removed) outdated_.erase(id);
   outdated_.insert(outdated.begin(), outdated.end());
+  if (!outdated.empty()) {
+    for (const ConnectionSlot slot : connections_.all()) to_tell_.insert(sets_[slot].writer);
+  }
   for (const EntityId id : removed) {
     const auto found = removed_in_.find(id);
     if (found != removed_in_.end() && !outdated_.contains(id)) found->second = turn_;
   }
+}
+
+void HeldLeaves::NoteTold(WriterSlot writer) {
+  to_tell_.erase(writer);
+  if (to_tell_.empty()) outdated_.clear();
 }
 
 void HeldLeaves::Begin(const Changes& changes, WriterSlot writer) {
@@ -134,6 +142,18 @@ void HeldLeaves::Rewrite(const ConnectionDelta& delta, bool any_awaited, OfConne
     if (scheduled_ && !sent) out.left_unsent.push_back(id);
   };
 
+  const std::set<EntityId> unsent(delta.left_unsent.begin(), delta.left_unsent.end());
+  const auto take_sent = [&](EntityId id) {
+    return connection.spawned.erase(id) != 0 || !unsent.contains(id);
+  };
+  const auto is_outdated = [&](size_t i) {
+    return delta.left_reasons[i] == Reason::kRemoved && outdated_.contains(delta.left[i]);
+  };
+
+  // These go first, since a newer copy may enter in the same delta.
+  for (size_t i = 0; i < delta.left.size(); ++i) {
+    if (is_outdated(i)) Hold(delta.left[i], take_sent(delta.left[i]), connection);
+  }
   std::vector<EntityId> settled, removed;
   for (const EntityId id : delta.entered) {
     const auto held = connection.held.find(id);
@@ -159,15 +179,13 @@ void HeldLeaves::Rewrite(const ConnectionDelta& delta, bool any_awaited, OfConne
     Drop(id, connection);
   }
 
-  const std::set<EntityId> unsent(delta.left_unsent.begin(), delta.left_unsent.end());
   for (size_t i = 0; i < delta.left.size(); ++i) {
+    if (is_outdated(i)) continue;
     const EntityId id = delta.left[i];
     const Reason reason = delta.left_reasons[i];
-    const bool sent = connection.spawned.erase(id) != 0 || !unsent.contains(id);
-    const bool hold = reason == Reason::kRemoved
-                          ? outdated_.contains(id)
-                          : any_awaited && CouldBeUndone(slot, entities_.Find(id), reason);
-    hold ? Hold(id, sent, connection) : leave(id, reason, sent);
+    const bool hold = any_awaited && reason != Reason::kRemoved &&
+                      CouldBeUndone(slot, entities_.Find(id), reason);
+    hold ? Hold(id, take_sent(id), connection) : leave(id, reason, take_sent(id));
   }
   if (!removed.empty()) AddRemoved(removed, connection, out);
 

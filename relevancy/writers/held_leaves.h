@@ -40,14 +40,14 @@ class HeldLeaves {
 
   // First in each turn. Those that are only `outdated` copies count as missing instead.
   void NoteRemovals(std::span<const EntityId> removed, std::span<const EntityId> outdated);
-  // Once each writer has been told of those.
-  void ForgetOutdated() { outdated_.clear(); }
   // Before `changes`, which are permitted, are stored.
   void Begin(const Changes& changes, WriterSlot writer);
   // After that: what is to go back into the engine's sets.
   std::vector<HeldSet> TakeSetsToRestore(WriterSlot writer, bool any_awaited);
   // After the pipeline has answered. The new lists are valid until the next call.
   void Run(WriterSlot writer, bool any_awaited, std::vector<ConnectionDelta>& deltas);
+  // After that, unless the writer has connections that were not judged.
+  void NoteTold(WriterSlot writer);
 
   // Ascending.
   std::vector<EntityId> HeldFor(ConnectionSlot connection) const;
@@ -93,7 +93,8 @@ class HeldLeaves {
   // For each id that has been held, the last turn that removed it, or 0. If it enters after that,
   // it is another entity.
   std::unordered_map<EntityId, std::uint64_t> removed_in_;
-  std::set<EntityId> outdated_;  // Those whose last removal was of that kind.
+  std::set<EntityId> outdated_;   // Those whose last removal was of that kind.
+  std::set<WriterSlot> to_tell_;  // Their sets may still have some of those.
   std::deque<OwnedDelta> rewritten_;
 };
 

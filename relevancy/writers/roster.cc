@@ -5,17 +5,16 @@
 
 namespace ambit::relevancy {
 
-absl::Status Roster::Join(WriterId id, std::span<const WriterStatus> known,
-                          std::vector<WriterSlot>& reused) {
+absl::StatusOr<Roster::Joined> Roster::Join(WriterId id, std::span<const WriterStatus> known) {
+  Joined joined{.outdated = FindOutdated(id, known)};
   std::set<WriterId> present = {id};
   for (const auto& [other, writer] : writers_) {
     if (writer.departure == 0) present.insert(other);
   }
-  std::set<WriterId> to_await;
+  std::set<WriterId> to_await(joined.outdated.begin(), joined.outdated.end());
   for (const WriterStatus& other : known) {
     if (other.writer == 0) return absl::InvalidArgumentError("known_writers: writer is 0");
     const Writer* const one = Find(other.writer);
-    // If its clock has been further, it has played on another replica since it was here.
     const bool up_to_date = one != nullptr && one->seen && one->status.time >= other.time;
     if (other.state == WriterState::kMissing || up_to_date) continue;
     present.insert(other.writer);
@@ -34,8 +33,8 @@ absl::Status Roster::Join(WriterId id, std::span<const WriterStatus> known,
     if (present.contains(other)) writer.departure = 0;
   }
   for (const WriterId other : present) {
-    Writer& writer =
-        writers_.contains(other) ? writers_[other] : Add(other, WriterState::kLoading, reused);
+    Writer& writer = writers_.contains(other) ? writers_[other]
+                                              : Add(other, WriterState::kLoading, joined.reused);
     if (to_await.contains(other)) writer.status.state = WriterState::kAwaited;
   }
   Writer& writer = writers_[id];
@@ -48,9 +47,25 @@ absl::Status Roster::Join(WriterId id, std::span<const WriterStatus> known,
     if (other.state != WriterState::kMissing || writers_.contains(other.writer) ||
         writers_.size() == limits_.max_writers)
       continue;
-    Add(other.writer, WriterState::kMissing, reused).departure = ++departures_;
+    Add(other.writer, WriterState::kMissing, joined.reused).departure = ++departures_;
   }
-  return absl::OkStatus();
+  return joined;
+}
+
+// Those whose clocks have been further. And if the joiner's has, those that it no longer lists.
+std::vector<WriterId> Roster::FindOutdated(WriterId id, std::span<const WriterStatus> known) const {
+  const auto is_outdated = [&](WriterId other, bool if_unlisted) {
+    const auto here = writers_.find(other);
+    if (here == writers_.end() || here->second.status.state != WriterState::kPlaying) return false;
+    const auto there = std::ranges::find(known, other, &WriterStatus::writer);
+    return there == known.end() ? if_unlisted : there->time > here->second.status.time;
+  };
+  const bool returns = is_outdated(id, false);
+  std::vector<WriterId> outdated;
+  for (const auto& [other, writer] : writers_) {
+    if (is_outdated(other, returns)) outdated.push_back(other);
+  }
+  return outdated;
 }
 
 // With no room, the one that departed first gives up its slot.

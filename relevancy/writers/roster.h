@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "ambit/deltas.h"
 #include "model/limits.h"
 #include "relevancy/store/slots.h"
@@ -27,12 +27,16 @@ class Roster {
     std::uint64_t departure = 0;  // Counts them. 0 while it has joined or is awaited.
   };
 
+  struct Joined {
+    std::vector<WriterSlot> reused;  // Their former writers are forgotten.
+    // They were playing here, but have gone on without this world, as on another replica.
+    std::vector<WriterId> outdated;
+  };
+
   explicit Roster(const Limits& limits) : limits_(limits) {}
 
-  // `known` is empty unless the writer rebuilds. Appends to `reused` the slots whose former writers
-  // it has forgotten. A refusal changes nothing.
-  absl::Status Join(WriterId id, std::span<const WriterStatus> known,
-                    std::vector<WriterSlot>& reused);
+  // `known` is empty unless the writer rebuilds. A refusal changes nothing.
+  absl::StatusOr<Joined> Join(WriterId id, std::span<const WriterStatus> known);
   void Depart(Writer& writer, bool missing);
 
   Writer* Find(WriterId id);  // Null if it is unknown.
@@ -43,6 +47,7 @@ class Roster {
   void List(std::vector<WriterStatus>& list) const;  // Replaces it. By ascending id.
 
  private:
+  std::vector<WriterId> FindOutdated(WriterId id, std::span<const WriterStatus> known) const;
   Writer& Add(WriterId id, WriterState state, std::vector<WriterSlot>& reused);
 
   const Limits limits_;

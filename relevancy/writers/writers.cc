@@ -4,16 +4,18 @@
 
 #include "model/sizes.h"
 #include "model/validate.h"
+#include "relevancy/store/records.h"
 #include "relevancy/tick/admission.h"
 
 namespace ambit::relevancy {
 
 Writers::Writers(const WorldConfig& config, const Limits& limits, const Rules& rules,
-                 Entities& entities, const Connections& connections, const Sets& sets,
-                 Pipeline& pipeline, Pool& pool)
+                 Entities& entities, const spatial::Tracker& tracker,
+                 const Connections& connections, const Sets& sets, Pipeline& pipeline, Pool& pool)
     : tick_seconds_(1 / config.tick_rate),
       limits_(limits),
       entities_(entities),
+      tracker_(tracker),
       connections_(connections),
       sets_(sets),
       pipeline_(pipeline),
@@ -32,10 +34,10 @@ Writers::Writers(const WorldConfig& config, const Limits& limits, const Rules& r
       held_leaves_(config.schedule.has_value(), rules, entities, connections, sets, pool) {}
 
 absl::Status Writers::Join(WriterId id, std::span<const WriterStatus> known, TickResult& result) {
-  std::vector<WriterSlot> reused;
   const bool had_joined = roster_.Find(id) != nullptr && roster_.Find(id)->joined;
-  if (absl::Status status = roster_.Join(id, known, reused); !status.ok()) return status;
-  for (const WriterSlot slot : reused) {
+  const absl::StatusOr<Roster::Joined> joined = roster_.Join(id, known);
+  if (!joined.ok()) return joined.status();
+  for (const WriterSlot slot : joined->reused) {
     entity_claims_.Forget(slot);
     connection_claims_.Forget(slot);
     unheard_.Forget(slot);
@@ -43,7 +45,8 @@ absl::Status Writers::Join(WriterId id, std::span<const WriterStatus> known, Tic
   const Roster::Writer& writer = *roster_.Find(id);
   parts_.erase(id);
   if (had_joined && !sets_.of(writer.slot).empty()) unheard_.NoteSignalsHeard(writer.slot);
-  Remove(writer, {}, /*comes_back=*/true, result);
+  Remove(writer, SetAside(joined->outdated), /*comes_back=*/true, result);
+  set_aside_.erase(id);
   pipeline_.RestartClock(writer.slot);
   for (const EntitySlot slot : EntitiesOf(writer.slot)) from_before_join_.Reach(slot) = 1;
   return absl::OkStatus();
@@ -56,9 +59,30 @@ absl::Status Writers::Leave(WriterId id, bool missing, TickResult& result) {
     Remove(*writer, EntitiesOf(writer->slot), /*comes_back=*/false, result);
     deferral_.NoteDeparture(writer->slot);
     parts_.erase(id);
+    set_aside_.erase(id);
   }
   roster_.Depart(*writer, missing);
   return absl::OkStatus();
+}
+
+// What these writers left here may have become secret since, so it must enter no set. But a clock
+// also goes back when a new process takes over. So the records are kept, for one that ticks on.
+std::vector<EntitySlot> Writers::SetAside(std::span<const WriterId> outdated) {
+  std::vector<EntitySlot> slots;
+  for (const WriterId id : outdated) {
+    for (const EntitySlot slot : EntitiesOf(roster_.Find(id)->slot))
+      set_aside_[id].push_back(RecordOf(entities_, tracker_, slots.emplace_back(slot)));
+  }
+  return slots;
+}
+
+void Writers::PutBack(WriterId writer, Changes& tick) const {
+  const auto records = set_aside_.find(writer);
+  if (records == set_aside_.end()) return;
+  const std::set<EntityId> removed(tick.remove_entities.begin(), tick.remove_entities.end());
+  std::vector<Entity> puts = records->second;
+  std::erase_if(puts, [&](const Entity& record) { return removed.contains(record.id); });
+  tick.put_entities.insert(tick.put_entities.begin(), puts.begin(), puts.end());
 }
 
 // Removes these entities and all of the writer's connections, in a turn of its own.
@@ -68,7 +92,8 @@ void Writers::Remove(const Roster::Writer& writer, std::span<const EntitySlot> e
   for (const EntitySlot slot : entities) removals.remove_entities.push_back(entities_[slot].id);
   for (const ConnectionSlot slot : sets_.of(writer.slot))
     removals.remove_connections.push_back(connections_.id(slot));
-  held_leaves_.NoteRemovals(removals.remove_entities, {});
+  held_leaves_.NoteRemovals(removals.remove_entities,
+                            comes_back ? removals.remove_entities : std::span<const EntityId>());
   const double now = writer.status.time;
   Run(removals, {.writer = writer.slot, .time = {now, now}, .loading = comes_back},
       PhaseTimer(nullptr), result);
@@ -90,6 +115,7 @@ absl::Status Writers::TakeTurn(const Changes& request, Roster::Writer& writer, P
   if (absl::Status fits = Admit(permitted_, entities_, connections_, limits_); !fits.ok())
     return fits;
 
+  set_aside_.erase(status.writer);
   entity_claims_.Commit();
   connection_claims_.Commit();
   size_t forgotten = unheard_.AddHandovers(HandoversOf(writer), writer.slot);
@@ -101,7 +127,7 @@ absl::Status Writers::TakeTurn(const Changes& request, Roster::Writer& writer, P
   Turn turn{.writer = writer.slot,
             .time = {writer.loading() ? now : status.time, now},
             .loading = request.load == Load::kPart};
-  if (status.state == WriterState::kAwaited && !turn.loading)
+  if (status.state == WriterState::kAwaited && !turn.loading && sets_.of(writer.slot).empty())
     turn.missed_signals = unheard_.MissedSignals(writer.slot, pipeline_.warnings());
   status = {status.writer, turn.loading ? status.state : WriterState::kPlaying, status.tick + 1,
             now};
@@ -120,7 +146,6 @@ absl::Status Writers::TakeTurn(const Changes& request, Roster::Writer& writer, P
   for (Claims* claims : {&entity_claims_, &connection_claims_})
     forgotten += claims->tombstones().Age(result.writers, 2 * limits_.max_entities);
   if (forgotten != 0) result.warnings.push_back(HandoversForgotten(forgotten));
-  if (entity_claims_.tombstones().empty()) held_leaves_.ForgetOutdated();
   constexpr size_t kWorthKeeping = 16 << 20;
   if (ListBytes(permitted_) > kWorthKeeping) permitted_ = {};
   return absl::OkStatus();
@@ -130,7 +155,7 @@ absl::Status Writers::TakeTurn(const Changes& request, Roster::Writer& writer, P
 void Writers::Run(const Changes& changes, Turn turn, PhaseTimer timer, TickResult& result) {
   const bool any_awaited = roster_.Any(WriterState::kAwaited);
   turn.writers = roster_.joined();
-  result.Clear();
+  result.ClearLists();
   held_leaves_.Begin(changes, turn.writer);
   Applied applied = pipeline_.Store(changes, turn, timer);
   for (const HeldSet& held : held_leaves_.TakeSetsToRestore(turn.writer, any_awaited))
@@ -143,12 +168,14 @@ void Writers::Run(const Changes& changes, Turn turn, PhaseTimer timer, TickResul
   pipeline_.Answer(to_scan, changes, applied, turn, timer, result);
   deferral_.EndTurn(turn.writer);
   held_leaves_.Run(turn.writer, any_awaited, result.deltas);
+  if (!turn.loading || sets_.of(turn.writer).empty()) held_leaves_.NoteTold(turn.writer);
   roster_.List(result.writers);
 }
 
 // Moves are left to MoveLookup, which finds their slots anyway.
 void Writers::Permit(const Changes& request, const Roster::Writer& writer) {
   Changes& tick = permitted_ = request;
+  PutBack(writer.status.writer, tick);
   Recycle(skipped_);
   const auto note_skipped = [&](const std::vector<std::uint64_t>& ids, const char* field) {
     for (const std::uint64_t id : ids) skipped_.push_back({id, field});

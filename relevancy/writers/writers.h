@@ -19,7 +19,8 @@ namespace ambit::relevancy {
 class Writers {
  public:
   Writers(const WorldConfig& config, const Limits& limits, const Rules& rules, Entities& entities,
-          const Connections& connections, const Sets& sets, Pipeline& pipeline, Pool& pool);
+          const spatial::Tracker& tracker, const Connections& connections, const Sets& sets,
+          Pipeline& pipeline, Pool& pool);
 
   absl::Status Join(WriterId id, std::span<const WriterStatus> known, TickResult& result);
   absl::Status Leave(WriterId id, bool missing, TickResult& result);
@@ -43,6 +44,8 @@ class Writers {
 
   absl::Status TakeTurn(const Changes& request, Roster::Writer& writer, PhaseTimer timer,
                         TickResult& result);
+  std::vector<EntitySlot> SetAside(std::span<const WriterId> outdated);
+  void PutBack(WriterId writer, Changes& tick) const;
   // Fills permitted_ and skipped_.
   void Permit(const Changes& request, const Roster::Writer& writer);
   std::vector<Tombstone> HandoversOf(const Roster::Writer& writer) const;
@@ -55,6 +58,7 @@ class Writers {
   const double tick_seconds_;
   const Limits limits_;
   const Entities& entities_;
+  const spatial::Tracker& tracker_;
   const Connections& connections_;
   const Sets& sets_;
   Pipeline& pipeline_;
@@ -66,6 +70,7 @@ class Writers {
   HeldLeaves held_leaves_;
   Unheard unheard_{roster_, limits_.max_entities};
   std::map<WriterId, Parts> parts_;
+  std::map<WriterId, std::vector<Entity>> set_aside_;
   Table<EntitySlot, std::uint8_t> from_before_join_;  // 1 if its writer has not put it since.
 
   Changes permitted_;

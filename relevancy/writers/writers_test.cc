@@ -161,6 +161,37 @@ TEST_F(SharedWorld, OneIsAwaitedIfItHasPlayedElsewhereSince) {
   }
 }
 
+// Elsewhere, writer 2 made entity 5 private, and writer 3 made 7 so and then left.
+TEST_F(SharedWorld, NothingEntersFromAHalfThatWasLeftBehind) {
+  for (const bool watcher_first : {false, true}) {
+    StartWith(3);
+    Tick(2, {.put_entities = {{.id = 5, .position = kClose}, {.id = 6, .position = kClose}}});
+    Tick(3, {.put_entities = {{.id = 7, .position = kClose}}});
+    const WriterStatus known[] = {{1, WriterState::kPlaying, /*tick=*/1, /*time=*/8},
+                                  {2, WriterState::kPlaying, /*tick=*/1, /*time=*/8}};
+    ASSERT_TRUE(world_->Join(watcher_first ? 1 : 2, known).ok());
+    ASSERT_TRUE(world_->Join(watcher_first ? 2 : 1, known).ok());
+    EXPECT_EQ(Tick(1, {.put_connections = {Watcher()}, .held_sets = {{kPlayer, {6}}}}), News{});
+    Tick(2, {.put_entities = {{.id = 5, .position = kClose, .private_to = 9},
+                              {.id = 6, .position = kClose}},
+             .load = Load::kLast});
+    ASSERT_TRUE(world_->Leave(3, /*missing=*/true).ok());
+    EXPECT_EQ(Tick(1), News{});
+  }
+}
+
+TEST_F(SharedWorld, OneThatOnlySeemedToBeBehindLosesAndRepeatsNothing) {
+  StartWith(3);
+  Tick(1, {.put_entities = {{.id = 5, .position = kClose},
+                            {.id = 6, .position = kClose},
+                            {.id = 7, .position = kAway}}});
+  const WriterStatus known[] = {{1, WriterState::kPlaying, /*tick=*/1, /*time=*/8}};
+  ASSERT_TRUE(world_->Join(2, known).ok());
+  Tick(2, {.signals = {{.id = 4, .range = 1}}});
+  EXPECT_EQ(Tick(1, {.remove_entities = {6}, .moves = {{7}, {0, 0, 0}}}), (News{{6}, {7}}));
+  EXPECT_THAT(result().deltas.at(0).signals, ElementsAre(4));
+}
+
 TEST_F(SharedWorld, HalfOfARebuildMakesNothingLeave) {
   StartWith(2);
   Tick(2, {.put_entities = {{.id = 5, .position = kClose}}});

@@ -61,9 +61,7 @@ void Recorder::Recording::Append(Frame frame) {
 
 void Recorder::Recording::EndWithDrop(const absl::Cord& request) {
   if (std::exchange(ended_, true)) return;
-  Frame frame = EndFrame(recording::kWorldDropped);
-  frame.payload.Append(request);
-  recorder_.Enqueue({file_, std::move(frame)});
+  recorder_.Enqueue({file_, recording::DropFrame(request)});
 }
 
 absl::Status Recorder::Prepare(const std::string& directory) {

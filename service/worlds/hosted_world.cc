@@ -42,6 +42,7 @@ HostedWorld::HostedWorld(std::string name, std::uint64_t epoch,
     : name_(std::move(name)),
       epoch_(epoch),
       shared_(creating.shared),
+      replay_(creating.replay),
       metrics_(metrics),
       ticks_(max_pending_calls + (shared_ ? world->limits().max_writers : 0)),
       questions_(max_pending_calls),
@@ -122,7 +123,8 @@ absl::Status HostedWorld::Change(absl::FunctionRef<absl::Status()> change,
   const std::lock_guard lock(summary_mutex_);
   summary_.tick = world_->tick();
   summary_.counts = world_->counts();
-  if (shared_) silences_.Follow(summary_.writers = world_->writers());
+  if (shared_) summary_.writers = world_->writers();
+  if (shared_ && !replay_) silences_.Follow(summary_.writers);
   return absl::OkStatus();
 }
 

@@ -123,6 +123,7 @@ class HostedWorld {
   const std::string name_;
   const std::uint64_t epoch_;
   const bool shared_;
+  const bool replay_;  // Its recording says when a writer timed out.
   Metrics& metrics_;
   Quota ticks_;
   Quota questions_;

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "relevancy/store/entities.h"
+#include "spatial/tracker.h"
+
+namespace ambit::relevancy {
+
+// The record that would store the entity as it is now.
+Entity RecordOf(const Entities& entities, const spatial::Tracker& tracker, EntitySlot slot);
+// The same without its position, generation, links, extras and bounds.
+Entity PlainRecord(const StoredEntity& entity, double radius_squared);
+
+}  // namespace ambit::relevancy
