@@ -10,7 +10,7 @@ ambit_code RefuseNull(ambit_client* client, const char* name) {
 
 // `ask(Engine&, deadline)` must own all that it reads.
 template <typename Ask>
-void BeginQuestion(ambit_client& client, double timeout_seconds, Ask ask) {
+void BeginQuestion(ambit_client& client, double timeout_seconds, const Ask& ask) {
   const Clock::time_point deadline = DeadlineAfter(timeout_seconds);
   const auto find = [=](Engine& engine) { return absl::StatusOr<Findings>(ask(engine, deadline)); };
   client.question = std::make_shared<Question>(Question{find, deadline});

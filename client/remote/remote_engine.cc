@@ -157,12 +157,13 @@ class RemoteEngine final : public Engine {
     if (handovers_) ChangeRecords([this](TickBuilder& tick) { return TakeWhatOthersSee(tick); });
     const Records& records = mirror_.records();
     std::vector<Warning>& warnings = ledger_->warnings();
-    const Changes too_long(
-        {.remove_entities =
-             FindTooLong(records.entities(), terms_.limits, warnings, std::identity()),
-         .remove_connections = FindTooLong(records.connections(), terms_.limits, warnings,
-                                           &std::pair<const ConnectionId, Connection>::second)});
-    ChangeRecords([&](TickBuilder&) { return too_long; });
+    ChangeRecords([&](TickBuilder&) {
+      return Changes{
+          .remove_entities =
+              FindTooLong(records.entities(), terms_.limits, warnings, std::identity()),
+          .remove_connections = FindTooLong(records.connections(), terms_.limits, warnings,
+                                            &std::pair<const ConnectionId, Connection>::second)};
+    });
 
     // An update listed now might be of an entity that the tick in flight takes out of sight.
     const Changes load{

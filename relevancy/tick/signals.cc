@@ -37,8 +37,8 @@ void Signals::Run(const Changes& changes, const Applied& applied, const Turn& tu
 void Signals::PassOnWaiting(const Changes& changes, const Applied& applied, const Turn& turn) {
   for (const ConnectionSlot slot : applied.removed_connections) {
     if (Raw(slot) >= waiting_.size() || waiting_[slot].connection == 0) continue;
-    Waiting gone = std::exchange(waiting_[slot], Waiting(&pool_));
-    unclaimed_.emplace(gone.connection, Unclaimed{turn.writer, std::move(gone)});
+    const ConnectionId id = waiting_[slot].connection;
+    unclaimed_.emplace(id, Unclaimed{turn.writer, std::exchange(waiting_[slot], Waiting(&pool_))});
   }
   for (const HeldSet& held : changes.held_sets) {
     while (const auto found = unclaimed_.extract(held.connection)) {
