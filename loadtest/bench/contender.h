@@ -22,10 +22,6 @@ std::unique_ptr<Contender> MakeAmbit(const WorldConfig& config, int threads = 1)
 // Ambit as a game has it: the calls, the commit, and the wait for its answer.
 std::unique_ptr<Contender> MakeGame(std::unique_ptr<Client> client);
 
-inline std::unique_ptr<Client> OpenSynchronous(const WorldConfig& config) {
-  return OpenEmbedded(config, {.synchronous = true});
-}
-
 // The baselines play the distance-only scenes: one tick of puts, then moves. They fill in only
 // `connection`, `left` and `entered`.
 

@@ -74,7 +74,7 @@ void RegisterFeature(const std::string& name, int warm_up, const MakeOne& with,
         std::vector<Runner> runners;
         for (const auto& [runner, make] : {std::pair{"with", &with}, {"without", &without}}) {
           const std::shared_ptr<Scene> scene = (*make)();
-          runners.push_back({runner, scene, MakeGame(OpenSynchronous(scene->config()))});
+          runners.push_back({runner, scene, MakeGame(OpenEmbedded(scene->config()))});
         }
         TimeFrames(state, runners, warm_up, Events::kMayDiffer);
         state.counters["ratio"] = state.counters["with"] / state.counters["without"];

@@ -23,7 +23,7 @@ void AgainstBaselines(benchmark::State& state, const FramePlan& plan, bool rough
   const WorldConfig config = Named(options)->config();
   const ServerProcess server;
   std::vector<Runner> runners;
-  runners.push_back({"embedded", Named(options), MakeGame(OpenSynchronous(config))});
+  runners.push_back({"embedded", Named(options), MakeGame(OpenEmbedded(config))});
   runners.push_back({"remote", Named(options),
                      MakeGame(OpenRemote(kWorld, config, {.address = server.address()}))});
   runners.push_back({"rtree", Named(options), MakeRTree()});
@@ -38,8 +38,9 @@ void Match(benchmark::State& state, bool scheduled) {
   if (scheduled) config.schedule.emplace();
   const ServerProcess server;
   std::vector<Runner> runners;
-  runners.push_back({"embedded", Named(options), MakeGame(OpenSynchronous(config))});
-  runners.push_back({"threaded", Named(options), MakeGame(OpenEmbedded(config))});
+  runners.push_back({"embedded", Named(options), MakeGame(OpenEmbedded(config))});
+  runners.push_back(
+      {"threaded", Named(options), MakeGame(OpenEmbedded(config, {.synchronous = false}))});
   runners.push_back({"remote", Named(options),
                      MakeGame(OpenRemote(kWorld, config, {.address = server.address()}))});
   TimeFrames(state, runners, 600, Events::kMustBeEqual);

@@ -76,9 +76,8 @@ void Frames(benchmark::State& state) {
   WorldConfig config = scene()->config();
   config.line_of_sight->report_occluded = false;
   const auto game = [&](int threads, int copies) {
-    return MakeGame(OpenEmbedded(
-        config,
-        {.threads = threads, .synchronous = true, .map = Repeated(*level.geometry, copies)}));
+    return MakeGame(
+        OpenEmbedded(config, {.threads = threads, .map = Repeated(*level.geometry, copies)}));
   };
   std::vector<Runner> runners;
   runners.push_back({"embedded", scene(), game(1, 1)});

@@ -26,7 +26,7 @@ std::unique_ptr<Client> OpenFrom(const json& world, [[maybe_unused]] const char*
   if (address != nullptr)
     return OpenRemote("cpp", world["config"], {.address = address, .map = map});
 #endif
-  return OpenEmbedded(world["config"], {.synchronous = true, .map = map});
+  return OpenEmbedded(world["config"], {.map = map});
 }
 
 json RowsOf(const Answer& answer) {
