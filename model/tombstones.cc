@@ -63,7 +63,7 @@ std::vector<Tombstone> Tombstones::List() const {
 
 Warning HandoversForgotten(std::uint64_t count) {
   return {WarningKind::kHandoversForgotten, 0, count,
-          "a writer has been away for more hand-overs than a world has entities, so the oldest are "
+          "a writer has been away for more hand-overs than twice --max_entities, so the oldest are "
           "forgotten; start it afresh, or it may bring back copies that are out of date"};
 }
 

@@ -11,8 +11,8 @@
 // A failure on the way starts again at 2 or 3. Retries says which, or ends the client.
 //
 // A writer joins the world in step 3, and loads only its own part. The other writers may have seen
-// the tick already. So its load has the tick's entities, and signals that may have gone out are
-// dropped with a warning.
+// the tick already. So its load has the tick's entities and its time, and signals that may have
+// gone out are dropped with a warning.
 #include "client/remote/remote_engine.h"
 
 #include <algorithm>
@@ -166,8 +166,9 @@ class RemoteEngine final : public Engine {
     });
 
     // An update listed now might be of an entity that the tick in flight takes out of sight.
-    const Changes load{
-        .time = time_, .by_generation = handovers_.has_value(), .most_budget_bytes = 0};
+    const Changes load{.time = handovers_ ? ledger_->tick().time : time_,
+                       .by_generation = handovers_.has_value(),
+                       .most_budget_bytes = 0};
     TickParts parts = PartsOf(load);
     if (handovers_) {
       parts.AddAll(untold_);

@@ -1,8 +1,7 @@
 // Under default settings nothing leaks, nothing is lost, and no match ends. These tests use only
 // the public interface.
-#include <sys/wait.h>
-
 #include <csignal>
+#include <cstdlib>
 
 #include "client/testing/remote_fixture.h"
 
@@ -158,20 +157,21 @@ TEST_F(Safety, AQuestionNeverReadsAnotherMatchOfThatName) {
 }
 
 TEST_F(Safety, AGameThatCrashedGetsItsNameBack) {
-  int played[2];
-  ASSERT_EQ(pipe(played), 0);
-  const pid_t child = fork();
-  if (child == 0) {
+  // The game runs this test anew in a process of its own, since gRPC does not survive a fork.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  constexpr char kAddress[] = "AMBIT_TEST_ADDRESS";
+  Restart();
+  setenv(kAddress, options_.address.c_str(), /*overwrite=*/0);
+  const auto crash = [&] {
+    std::filesystem::remove_all(folder_);
+    options_.address = getenv(kAddress);
     const auto world = Join(0);
     Play(*world);
-    std::ignore = write(played[1], "", 1);
-    pause();
-  }
-  Restart();
-  char byte = 0;
-  ASSERT_EQ(read(played[0], &byte, 1), 1);
-  kill(child, SIGKILL);
-  waitpid(child, nullptr, 0);
+    raise(SIGKILL);
+  };
+  EXPECT_EXIT(crash(), testing::KilledBySignal(SIGKILL), "");
+  unsetenv(kAddress);
+  ASSERT_EQ(server_->world_count(), 1);
   const auto world = Join(0);
   world->Commit();
   EXPECT_NE(world->Wait(Patiently()), nullptr);

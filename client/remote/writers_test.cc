@@ -188,6 +188,30 @@ TEST_F(Writers, ASetLargerThanARequestIsRebuiltInPieces) {
   EXPECT_EQ(writer->RelevantSet(7).size(), 3'500);
 }
 
+TEST_F(Writers, EachClockSaysWhatAnAnswerReflectsEvenAmidARebuild) {
+  Restart();
+  const auto gateway = Join(2, kScheduled);
+  gateway->PutConnection({.id = 7, .viewers = {{.location = Vector3{}}}});
+  options_.writer = 1;
+  std::atomic<int> calls = 0, checks = 0;
+  auto transport =
+      std::make_unique<FaultyTransport>(MakeGrpcTransport("w", kScheduled, options_).value(),
+                                        Fault::kOther, std::vector{1, 2, 3, 4, 5, 6, 7}, calls);
+  transport->set_other_fault([&] {
+    const WriterStatus zone = Play(*gateway).writers[0];
+    if (zone.state != WriterState::kPlaying) return;
+    EXPECT_EQ(gateway->IsRelevant(7, 5), zone.time == 2);
+    ++checks;
+  });
+  const auto zone = OpenOver(std::move(transport), 1);
+  zone->PutEntity({.id = 5, .position = Vector3{1e6}});
+  Play(*zone, 1);
+  Restart();
+  zone->MoveEntity(5, {});
+  Play(*zone, 2);
+  EXPECT_EQ(checks, 3);
+}
+
 TEST_F(Writers, AFailoverDoesNotBringBackWhatWasHandedOverAndRemoved) {
   Restart();
   const auto old = Join(1), next = Join(2);

@@ -22,8 +22,10 @@ struct Turn {
   TickTime time;
   int writers = 1;       // How many take turns.
   bool loading = false;  // The writer has yet to put its connections again.
-  // Sent while it had none of them. They reach only its own.
+  // Sent while it had none of them. They reach only its own, and none that it takes over, since
+  // the former writer heard those.
   std::span<const Signal> missed_signals;
+  std::vector<ConnectionSlot> taken_over;  // Ascending. Only beside missed_signals.
 };
 
 // A pair that was in a HeldSet.

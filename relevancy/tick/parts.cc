@@ -24,13 +24,23 @@ size_t MostBytesOfParts(const Limits& limits) {
          32 * std::min(limits.max_pairs, kMostCounted);
 }
 
+template <typename Record>
+void EraseRemoved(std::span<const std::uint64_t> removals, std::vector<Record>& records,
+                  std::uint64_t Record::* id) {
+  if (removals.empty() || records.empty()) return;
+  const std::set<std::uint64_t> removed(removals.begin(), removals.end());
+  std::erase_if(records, [&](const Record& record) { return removed.contains(record.*id); });
+}
+
 Changes TakeWhatNeedsConnections(Changes& part) {
   return {.remove_connections = std::exchange(part.remove_connections, {}),
           .put_connections = std::exchange(part.put_connections, {}),
           .viewer_moves = std::exchange(part.viewer_moves, {}),
           .losses = std::exchange(part.losses, {}),
           .signals = std::exchange(part.signals, {}),
-          .held_sets = std::exchange(part.held_sets, {})};
+          .held_sets = std::exchange(part.held_sets, {}),
+          .by_generation = part.by_generation,
+          .most_budget_bytes = part.most_budget_bytes};
 }
 
 }  // namespace
@@ -41,11 +51,15 @@ absl::Status Parts::Run(const Changes& request, bool loading, double clock, cons
   if (last && bytes_ == 0) return apply(request);
   if (absl::Status valid = Validate(request, clock); !valid.ok()) return valid;
   if (last) {
-    Keep(request);
-    return apply(TakeWhole());
+    Parts all = *this;
+    all.Keep(request);
+    absl::Status status = apply(all.TakeWhole());
+    if (status.ok()) *this = {};
+    return status;
   }
 
   Changes now = loading ? request : Changes{};
+  now.time = now.time.value_or(clock);
   const Changes rest = TakeWhatNeedsConnections(now);
   const Changes& later = loading ? rest : request;
   const size_t bytes = bytes_ + MostWireBytes(later) + ListBytes(later);
@@ -63,27 +77,23 @@ absl::Status Parts::Run(const Changes& request, bool loading, double clock, cons
 
 void Parts::Keep(const Changes& part) {
   // A tick's removals come before its puts, but these came after.
-  if (const std::set<ConnectionId> removed(part.remove_connections.begin(),
-                                           part.remove_connections.end());
-      !removed.empty()) {
-    std::erase_if(kept_.put_connections, [&](const auto& put) { return removed.contains(put.id); });
-    std::erase_if(kept_.held_sets,
-                  [&](const auto& set) { return removed.contains(set.connection); });
-  }
+  EraseRemoved(part.remove_entities, kept_.put_entities, &Entity::id);
+  EraseRemoved(part.remove_connections, kept_.put_connections, &Connection::id);
+  EraseRemoved(part.remove_connections, kept_.held_sets, &HeldSet::connection);
+  kept_.load = Load::kUnspecified;  // Any other single field keeps the last value given.
   internal::Fields<Changes>::ForEach([&](internal::Field, auto member) {
     if constexpr (requires { (part.*member).begin(); }) {
       Extend(part.*member, kept_.*member);
     } else if constexpr (requires { (part.*member).xyz; }) {
       Extend(part.moves.ids, kept_.moves.ids);
       Extend(part.moves.xyz, kept_.moves.xyz);
-    } else {
+    } else if (part.*member != Changes().*member) {
       kept_.*member = part.*member;
     }
   });
 }
 
 Changes Parts::TakeWhole() {
-  bytes_ = 0;
   Changes whole = std::exchange(kept_, {});
   std::map<ConnectionId, size_t> places;
   for (const HeldSet& piece : std::exchange(whole.held_sets, {})) {

@@ -14,7 +14,7 @@ class Parts {
   using Apply = absl::FunctionRef<absl::Status(const Changes&)>;
 
   // Keeps `request` if more follows, and empties `result`. Otherwise it calls `apply` with the
-  // whole tick, and a refusal of that drops its parts too.
+  // whole tick. A refusal changes nothing.
   //
   // While a game server is `loading`, it has no connection to judge. So each part's entities and
   // doors are applied at once, and a large world is never in memory twice.

@@ -16,9 +16,9 @@ void Signals::Run(const Changes& changes, const Applied& applied, const Turn& tu
     for (const ConnectionSlot slot : sets_.of(turn.writer)) TakeWaiting(slot, warnings);
   }
   for (const Signal& signal : turn.missed_signals)
-    FindHearers(signal, turn.writer, /*for_all=*/false, warnings);
+    FindHearers(signal, turn, /*missed=*/true, warnings);
   for (const Signal& signal : changes.signals)
-    FindHearers(signal, turn.writer, /*for_all=*/true, warnings);
+    FindHearers(signal, turn, /*missed=*/false, warnings);
   if (heard_.empty()) return;
   boost::sort::spreadsort::integer_sort(heard_);
   ids_.resize(heard_.size());
@@ -68,8 +68,7 @@ void Signals::TakeWaiting(ConnectionSlot slot, Warnings& warnings) {
     warnings.Add(WarningKind::kSignalsDropped, connections_.id(slot), "signals", dropped);
 }
 
-void Signals::FindHearers(const Signal& signal, WriterSlot writer, bool for_all,
-                          Warnings& warnings) {
+void Signals::FindHearers(const Signal& signal, const Turn& turn, bool missed, Warnings& warnings) {
   if (heard_now_ >= most_heard_)
     return warnings.Add(WarningKind::kSignalsDropped, signal.id, "signals");
   labels_.push_back(signal.id);
@@ -80,10 +79,10 @@ void Signals::FindHearers(const Signal& signal, WriterSlot writer, bool for_all,
     if (slot == kNoConnection || !connections_[slot].HasLayer(signal.layer) ||
         !hearers_.Insert(slot))
       continue;
-    if (sets_[slot].writer == writer) {
+    if (sets_[slot].writer != turn.writer) {
+      if (!missed) Keep(slot, signal.id);
+    } else if (!missed || !std::ranges::binary_search(turn.taken_over, slot)) {
       Hear(slot);
-    } else if (for_all) {
-      Keep(slot, signal.id);
     }
   }
   heard_now_ += hearers_.members().size();

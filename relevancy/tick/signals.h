@@ -51,7 +51,7 @@ class Signals {
 
   void PassOnWaiting(const Changes& changes, const Applied& applied, const Turn& turn);
   void TakeWaiting(ConnectionSlot slot, Warnings& warnings);
-  void FindHearers(const Signal& signal, WriterSlot writer, bool for_all, Warnings& warnings);
+  void FindHearers(const Signal& signal, const Turn& turn, bool missed, Warnings& warnings);
   void Hear(ConnectionSlot slot);  // The last of labels_.
   void Keep(ConnectionSlot slot, std::uint64_t id);
 

@@ -85,13 +85,21 @@ void Writers::PutBack(WriterId writer, Changes& tick) const {
   tick.put_entities.insert(tick.put_entities.begin(), puts.begin(), puts.end());
 }
 
-// Removes these entities and all of the writer's connections, in a turn of its own.
+// Removes these entities and all of the writer's connections, in a turn of its own. No older copy
+// may take their places.
 void Writers::Remove(const Roster::Writer& writer, std::span<const EntitySlot> entities,
                      bool comes_back, TickResult& result) {
   Changes removals;
-  for (const EntitySlot slot : entities) removals.remove_entities.push_back(entities_[slot].id);
-  for (const ConnectionSlot slot : sets_.of(writer.slot))
-    removals.remove_connections.push_back(connections_.id(slot));
+  for (const EntitySlot slot : entities) {
+    const EntityId id = removals.remove_entities.emplace_back(entities_[slot].id);
+    entity_claims_.tombstones().Add({id, entities_.generation(slot)},
+                                    roster_[entities_.writer(slot)].status.writer);
+  }
+  for (const ConnectionSlot slot : sets_.of(writer.slot)) {
+    const Connection& record = connections_[slot].record;
+    removals.remove_connections.push_back(record.id);
+    connection_claims_.tombstones().Add({record.id, record.generation}, writer.status.writer);
+  }
   held_leaves_.NoteRemovals(removals.remove_entities,
                             comes_back ? removals.remove_entities : std::span<const EntityId>());
   const double now = writer.status.time;
@@ -102,8 +110,9 @@ void Writers::Remove(const Roster::Writer& writer, std::span<const EntitySlot> e
 absl::Status Writers::Tick(const Changes& request, PhaseTimer timer, TickResult& result) {
   Roster::Writer* const writer = roster_.Find(request.writer);
   if (writer == nullptr || !writer->joined) return NotJoined(request.writer);
+  const bool loading = writer->loading() && sets_.of(writer->slot).empty();
   return parts_[request.writer].Run(
-      request, writer->loading(), writer->status.time, limits_, result,
+      request, loading, writer->status.time, limits_, result,
       [&](const Changes& tick) { return TakeTurn(tick, *writer, timer, result); });
 }
 
@@ -127,8 +136,14 @@ absl::Status Writers::TakeTurn(const Changes& request, Roster::Writer& writer, P
   Turn turn{.writer = writer.slot,
             .time = {writer.loading() ? now : status.time, now},
             .loading = request.load == Load::kPart};
-  if (status.state == WriterState::kAwaited && !turn.loading && sets_.of(writer.slot).empty())
+  if (status.state == WriterState::kAwaited && !turn.loading && sets_.of(writer.slot).empty()) {
     turn.missed_signals = unheard_.MissedSignals(writer.slot, pipeline_.warnings());
+    for (const Connection& put : permitted_.put_connections) {
+      if (const ConnectionSlot slot = connections_.Find(put.id); slot != kNoConnection)
+        turn.taken_over.push_back(slot);
+    }
+    std::ranges::sort(turn.taken_over);
+  }
   status = {status.writer, turn.loading ? status.state : WriterState::kPlaying, status.tick + 1,
             now};
   writer.seen |= !turn.loading;

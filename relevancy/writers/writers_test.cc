@@ -256,6 +256,74 @@ TEST_F(SharedWorld, ALateMessageDoesNotBringBackWhatItsNewHolderRemoved) {
   EXPECT_EQ(Tick(1), News{});
 }
 
+// Writer 3 adopted entity 5 and made it private. Then it closes, or seems to be left behind.
+TEST_F(SharedWorld, NoOldCopyTakesThePlaceOfWhatWentWithItsWriter) {
+  for (const bool closes : {true, false}) {
+    StartWith(3);
+    Tick(2, {.put_entities = {{.id = 5, .position = kAway, .generation = 1}}});
+    ASSERT_TRUE(world_->Leave(2, /*missing=*/true).ok());
+    Tick(3, {.put_entities = {{.id = 5, .position = kClose, .private_to = 9, .generation = 2}},
+             .by_generation = true});
+    if (closes) {
+      ASSERT_TRUE(world_->Leave(3).ok());
+    }
+    const WriterStatus known[] = {{3, WriterState::kPlaying, /*tick=*/1, /*time=*/8}};
+    ASSERT_TRUE(world_->Join(2, known).ok());
+    Tick(2, {.put_entities = {{.id = 5, .position = kClose, .generation = 1}},
+             .load = Load::kLast,
+             .by_generation = true});
+    EXPECT_THAT(result().taken_entities, ElementsAre(5));
+    EXPECT_EQ(Tick(1), News{});
+  }
+}
+
+TEST_F(SharedWorld, ALoadIsByGenerationIfAnyPartIs) {
+  StartWith(3);
+  Tick(3, {.put_connections = {{.id = 8, .generation = 2}}});
+  Tick(3, {.remove_connections = {8}});
+  Tick(2, {.put_connections = {{.id = 8, .generation = 1}},
+           .load = Load::kPart,
+           .by_generation = true});
+  Tick(2, {.load = Load::kLast});
+  EXPECT_THAT(result().taken_connections, ElementsAre(8));
+}
+
+TEST_F(SharedWorld, OnlyTheLastPartHasNewsThoughItsWriterIsAwaited) {
+  StartWith(2);
+  const WriterStatus known[] = {{1, WriterState::kPlaying, /*tick=*/1, /*time=*/8}};
+  ASSERT_TRUE(world_->Join(2, known).ok());
+  Tick(2, {.put_entities = {{.id = 5, .position = kClose}}});
+  EXPECT_EQ(Tick(1, {.load = Load::kPart}), News{});
+  EXPECT_EQ(Tick(1, {.load = Load::kLast}), Entered({5}));
+}
+
+TEST_F(SharedWorld, APlayerWhoIsTakenOverInARebuildHearsASignalOnce) {
+  Start();
+  RebuildWatcher({});
+  Rebuild(2, {.signals = {{.id = 4, .range = 1}}});
+  Connection taken = Watcher();
+  taken.generation = 1;
+  Rebuild(3, {.put_connections = {taken}, .held_sets = {{kPlayer}}});
+  EXPECT_THAT(result().deltas.at(0).signals, ElementsAre(4));
+}
+
+TEST_F(SharedWorld, PartsOutlastARefusalAndComeInTheirOrder) {
+  Start({.max_list_length = 1});
+  ASSERT_TRUE(world_->Join(1).ok());
+  Tick(1, {.load = Load::kPart});
+  Tick(1, {.time = 0.001,
+           .put_entities = {{.id = 5, .position = kClose}},
+           .put_connections = {Watcher()},
+           .load = Load::kLast});
+  Tick(1, {.put_entities = {{.id = 5, .private_to = 9}, {.id = 6, .position = kClose}},
+           .load = Load::kPart});
+  EXPECT_FALSE(
+      world_
+          ->Tick({.put_entities = {{.id = 7, .groups = {1, 2}}}, .writer = 1, .load = Load::kLast})
+          .ok());
+  EXPECT_EQ(Tick(1, {.remove_entities = {6}, .load = Load::kLast}), Left({5}));
+}
+
 TEST_F(SharedWorld, ALoadRemovesWhatItsWriterNoLongerPuts) {
   StartWith(2);
   Tick(2, {.put_entities = {{.id = 5, .position = kClose}, {.id = 6, .position = kClose}}});
